@@ -36,7 +36,7 @@ struct Candidates {
     ADIT_DEVICE uint32_t take_place(uint32_t depth) const { return atomicAdd(&d_counts[depth - 1], 1); }
 };
 
-/// The last round matches whole records. Reading the layer should limit it.
+/// The last round matches whole records. Its barriers limit it.
 template <class D>
 __global__ __launch_bounds__(D::threads, 1024 / D::threads) void last_round_kernel(Layer<D> layer,
                                                                                    Candidates<D> candidates,

@@ -33,18 +33,10 @@ struct Choice144_5 {
     /// BLAKE2b calls of each thread between two sorts.
     static constexpr uint32_t calls = 6;
     static constexpr uint32_t max_candidates = 4096;
-    /// Whether records of 3 and 5 words take 4 and 6. That is more bytes, in fewer accesses.
-    static constexpr bool pads = true;
-    /// Whether a block asks for its next bucket ahead of time, on cards that can.
-    static constexpr bool prefetches = true;
-    /// The first rounds, which have a wide form besides the narrow one. See `Form`.
-    static constexpr uint32_t wide_rounds = 4;
 };
 
-/// Records of six words leave the wide form too few registers.
 struct Choice192_7 : Choice144_5 {
     static constexpr uint32_t n = 192, k = 7;
-    static constexpr uint32_t wide_rounds = 0;
 };
 
 /// The size of a layer strays twice as far as that of the layer before, so the last need much room.
@@ -52,7 +44,7 @@ struct Choice200_9 : Choice144_5 {
     static constexpr uint32_t n = 200, k = 9;
     static constexpr uint32_t bucket_bits = 9, ignored_bits = 0, capacity = 5632;
     static constexpr uint32_t items = 11, calls = 4;
-    static constexpr uint32_t max_candidates = 16384, wide_rounds = 0;
+    static constexpr uint32_t max_candidates = 16384;
 };
 
 /// 144,5 in small, for tests. Its buckets are tight enough that most nonces fill some.
@@ -60,7 +52,7 @@ struct Choice96_5 : Choice144_5 {
     static constexpr uint32_t n = 96, k = 5;
     static constexpr uint32_t bucket_bits = 8, capacity = 576;
     static constexpr uint32_t threads = 64, items = 10, calls = 2;
-    static constexpr uint32_t max_candidates = 1024, wide_rounds = 2;
+    static constexpr uint32_t max_candidates = 1024;
 };
 
 template <class Choice>
@@ -90,12 +82,6 @@ struct Design : Choice {
         return n - ignored_bits - layer * digit_bits - bucket_bits;
     }
     static constexpr uint32_t record_words(uint32_t layer) { return divide_up(record_bits(layer), 32); }
-
-    /// The words that a record takes in card memory.
-    static constexpr uint32_t stride(uint32_t layer) {
-        const uint32_t words = record_words(layer);
-        return Choice::pads && layer > 0 && words > 1 ? words + words % 2 : words;
-    }
 
     /// The chunks or buckets that a layer is made from.
     static constexpr uint32_t sources(uint32_t layer) { return layer == 0 ? chunks : buckets; }

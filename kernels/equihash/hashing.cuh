@@ -1,4 +1,4 @@
-// Makes layer 0. Arithmetic should limit it, so the stores of each chunk are spread over the hashing of the
+// Makes layer 0. Arithmetic limits it, so the stores of each chunk are spread over the hashing of the
 // next.
 #pragma once
 
@@ -17,7 +17,7 @@ ADIT_DEVICE uint32_t call_at(uint32_t chunk, uint32_t turn, uint32_t thread) {
 /// place of each chunk, which spares recovery from hashing whole chunks again.
 template <class D>
 __global__ __launch_bounds__(D::threads, 1) void hash_kernel(const Midstate* d_midstate, Layer<D> layer,
-                                                             uint16_t* d_leaf_buckets, uint32_t window) {
+                                                             uint16_t* d_leaf_buckets, Window window) {
     constexpr uint32_t slices = D::hashes_in_call;
     constexpr uint32_t items = D::calls * slices;
     Midstate& midstate = *shared_memory<Midstate>();

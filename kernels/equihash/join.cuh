@@ -8,15 +8,9 @@
 
 namespace adit::kernels::equihash {
 
-/// How records pass through shared memory.
-enum class Form {
-    wide,   ///< Four words at a time, beside the tables.
-    narrow  ///< A word at a time, in the tables' place. 48 KB is enough for that.
-};
-
-template <class D, uint32_t layer, Form form>
+/// Records pass through shared memory a word at a time, in the place of the tables, so 48 KB is enough.
+template <class D, uint32_t layer>
 class Join {
-    static constexpr bool wide = form == Form::wide;
     static constexpr uint32_t items = D::items;
 
     /// More records with one key get no pairs, which keeps the sum of pairs within 16 bits.
@@ -27,36 +21,32 @@ public:
     /// Of a pair: what is left of a record without its key.
     static constexpr uint32_t pair_words = divide_up(D::record_bits(layer) - D::key_bits, 32);
 
-    using Record = Words<larger(D::stride(layer), D::stride(layer + 1))>;
+    using Record = Words<D::record_words(layer)>;
     using Records = std::array<Record, items>;
 
-private:
-    static constexpr uint32_t pass_words = wide ? smaller(4, pair_words) : 1;
-    static constexpr uint32_t list_at = wide ? D::keys : 0;
-    static constexpr uint32_t list_end = list_at + D::max_pairs + max_group + 1;
-    static constexpr uint32_t sorted_at = wide ? list_end : 0;
-    static constexpr uint32_t sorted_end = sorted_at + D::max_pairs * pass_words + pair_words;
+    /// What it needs behind the histogram.
+    static constexpr uint32_t area_bytes = sizeof(uint32_t) * larger(D::keys, D::max_pairs + max_group + 1);
 
-public:
-    static constexpr uint32_t shared_bytes =
-        sizeof(Histogram<D>) + sizeof(uint32_t) * larger(D::keys, larger(list_end, sorted_end));
-
-    /// `histogram` is the start of the `shared_bytes`.
     ADIT_DEVICE Join(Histogram<D>& histogram, Dropped* d_dropped)
         : histogram_(histogram), area_(reinterpret_cast<uint32_t*>(&histogram + 1)), d_dropped_(d_dropped) {}
 
     /// Where no pair is left for an item, its words become zero. The histogram is clear before and after.
-    ADIT_DEVICE void operator()(Records& records, Filling<D> filling) {
+    /// `meanwhile` is called a dozen times or more, at even intervals.
+    template <class Meanwhile>
+    ADIT_DEVICE void operator()(Records& records, Filling<D> filling, Meanwhile meanwhile) {
         Words<items> tags;
         ADIT_UNROLL
         for (uint32_t i = 0; i < items; ++i) tags[i] = histogram_.count(key_of(records[i]), filling.has(i));
+        meanwhile();
         __syncthreads();
         sum_groups();
+        meanwhile();
 
         Words<items> starts;
         ADIT_UNROLL
         for (uint32_t i = 0; i < items; ++i) starts[i] = area_[tags[i] % D::keys];
-        if constexpr (!wide) __syncthreads();
+        meanwhile();
+        __syncthreads();
 
         Places places{};
         ADIT_UNROLL
@@ -66,17 +56,26 @@ public:
             const uint32_t own = starts[i] + rank * (rank * 0x8000 - 0x7fff);
             const uint32_t place = filling.has(i) ? own : filling.spare_place(i);
             places[i / 2] = i % 2 == 0 ? place : halves(places[i / 2], place);
-            if constexpr (wide) store_words<pass_words>(sorted<0, pass_words>(place, 0), records[i].data());
             list_pairs(i, own, rank);
+            if (i % 4 == 3) meanwhile();
         }
 
-        Words<items> pairs{};
-        if constexpr (!wide) {
+        __syncthreads();
+        Words<items> pairs;
+        ADIT_UNROLL
+        for (uint32_t i = 0; i < items; ++i) pairs[i] = listed_pair(i);
+        ADIT_UNROLL
+        for (uint32_t word = 0; word < pair_words; ++word) {
             __syncthreads();
             ADIT_UNROLL
-            for (uint32_t i = 0; i < items; ++i) pairs[i] = listed_pair(i);
+            for (uint32_t i = 0; i < items; ++i) sorted(word, places[i / 2], i % 2) = records[i][word];
+            meanwhile();
+            __syncthreads();
+            ADIT_UNROLL
+            for (uint32_t i = 0; i < items; ++i)
+                records[i][word] = sorted(word, pairs[i], 0) ^ sorted(word, pairs[i], 1);
+            meanwhile();
         }
-        exchange<0>(records, places, pairs);
     }
 
 private:
@@ -111,7 +110,7 @@ private:
     ADIT_DEVICE void list_pairs(uint32_t item, uint32_t own, uint32_t rank) {
         const uint32_t count = own < D::max_pairs << 16 && rank < max_group ? rank : 0;
         const uint32_t own_twice = halves(own, own);
-        uint32_t* list = area_ + list_at + upper_half(own);
+        uint32_t* list = area_ + upper_half(own);
         // The usual ranks take no branch. Later items find fuller groups.
         const uint32_t usual = 2 + 4 * item / items;
         ADIT_UNROLL
@@ -124,40 +123,15 @@ private:
 
     /// Past the end of the list, place 0 pairs with itself.
     ADIT_DEVICE uint32_t listed_pair(uint32_t item) const {
-        const uint32_t* own = area_ + list_at + threadIdx.x;
+        const uint32_t* own = area_ + threadIdx.x;
         return Filling<D>(pair_count_).has(item) ? own[item * D::threads] : 0;
     }
 
-    /// The words for the place in one half of `two_places`, by one step on the multiply pipe. Each pass
-    /// starts a little further on, or the compiler would keep all addresses in registers from pass to pass.
-    template <uint32_t first, uint32_t words>
-    ADIT_DEVICE uint32_t* sorted(uint32_t two_places, uint32_t half) const {
-        const uint32_t offset = __dp2a_lo(two_places, 4 * words << 8 * half, 4 * first);
-        return reinterpret_cast<uint32_t*>(reinterpret_cast<char*>(area_ + sorted_at) + offset);
-    }
-
-    /// Words of records leave the registers, and the same words of pairs take their place.
-    template <uint32_t first>
-    ADIT_DEVICE void exchange(Records& records, const Places& places, const Words<items>& pairs) {
-        constexpr uint32_t words = smaller(pass_words, pair_words - first);
-        if constexpr (!wide || first > 0) {  // the wide form stores its first pass while it lists pairs
-            __syncthreads();
-            ADIT_UNROLL
-            for (uint32_t i = 0; i < items; ++i)
-                store_words<words>(sorted<first, words>(places[i / 2], i % 2), &records[i][first]);
-        }
-        __syncthreads();
-        ADIT_UNROLL
-        for (uint32_t i = 0; i < items; ++i) {
-            const uint32_t pair = wide ? listed_pair(i) : pairs[i];
-            Words<words> one;
-            Words<words> other;
-            load_words<words>(one.data(), sorted<first, words>(pair, 0));
-            load_words<words>(other.data(), sorted<first, words>(pair, 1));
-            ADIT_UNROLL
-            for (uint32_t word = 0; word < words; ++word) records[i][first + word] = one[word] ^ other[word];
-        }
-        if constexpr (first + words < pair_words) exchange<first + words>(records, places, pairs);
+    /// The word for the place in one half of `two_places`, by one step on the multiply pipe. Each pass starts
+    /// a little further on, or the compiler would keep all addresses in registers from pass to pass.
+    ADIT_DEVICE uint32_t& sorted(uint32_t pass, uint32_t two_places, uint32_t half) const {
+        const uint32_t offset = __dp2a_lo(two_places, 4U << 8 * half, 4 * pass);
+        return *reinterpret_cast<uint32_t*>(reinterpret_cast<char*>(area_) + offset);
     }
 
     Histogram<D>& histogram_;

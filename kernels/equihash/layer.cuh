@@ -21,8 +21,8 @@ struct Layer {
 
     ADIT_DEVICE uint32_t sent_to(uint32_t bucket) const { return d_sizes[size_place(bucket)]; }
 
-    ADIT_DEVICE uint32_t* record(uint32_t bucket, uint32_t slot, uint32_t stride) const {
-        return d_records + (bucket * D::capacity + slot) * stride;
+    ADIT_DEVICE uint32_t* record(uint32_t bucket, uint32_t slot, uint32_t words) const {
+        return d_records + (bucket * D::capacity + slot) * words;
     }
 };
 

@@ -26,6 +26,7 @@ public:
         ADIT_UNROLL
         for (uint32_t i = 0; i < bitmap_words; i += 4 * D::threads)
             store_words<4>(bitmap_ + i + 4 * threadIdx.x, Words<4>{}.data());
+        chain_heads_[threadIdx.x] = chain_end;
         if (threadIdx.x == 0) suspects_ = 0;
         __syncthreads();
 
@@ -46,13 +47,16 @@ public:
         __syncthreads();
 
         const uint32_t listed = smaller(suspects_, D::threads);
-        if (threadIdx.x < listed) compare_with_earlier(visit);
+        if (threadIdx.x < listed) join_chain();
+        __syncthreads();
+        if (threadIdx.x < listed) compare_along_chain(visit);
         return suspects_ - listed;
     }
 
 private:
     /// 32 bits for each record of an average bucket.
     static constexpr uint32_t bitmap_words = D::indices / D::buckets;
+    static constexpr uint32_t chain_end = D::threads;
     static_assert(D::items <= 32 && bitmap_words % (4 * D::threads) == 0);
 
     ADIT_DEVICE static uint32_t slot(uint32_t item) { return item * D::threads + threadIdx.x; }
@@ -73,28 +77,31 @@ private:
         for (uint32_t i = 0; i < D::items; ++i) {
             if ((suspect_items >> i & 1) != 0 && at < D::threads) {
                 values_[at] = values[i];
-                slots_[at++] = slot(i);
+                slots_[at++] = static_cast<uint16_t>(slot(i));
             }
         }
     }
 
+    /// Suspects with the same low bits form a chain.
+    ADIT_DEVICE void join_chain() {
+        uint32_t& head = chain_heads_[values_[threadIdx.x] % D::threads];
+        links_[threadIdx.x] = static_cast<uint16_t>(atomicExch(&head, threadIdx.x));
+    }
+
     template <class Visit>
-    ADIT_DEVICE void compare_with_earlier(Visit visit) const {
+    ADIT_DEVICE void compare_along_chain(Visit visit) const {
         const uint32_t own = values_[threadIdx.x];
-        for (uint32_t first = 0; first < threadIdx.x; first += 4) {
-            Words<4> four;
-            load_words<4>(four.data(), values_ + first);
-            if (four[0] != own && four[1] != own && four[2] != own && four[3] != own) continue;
-            ADIT_ROLLED
-            for (uint32_t i = first; i < smaller(first + 4, threadIdx.x); ++i) {
-                if (values_[i] == own) visit(slots_[i], slots_[threadIdx.x]);
-            }
+        ADIT_ROLLED
+        for (uint32_t other = links_[threadIdx.x]; other != chain_end; other = links_[other]) {
+            if (values_[other] == own) visit(slots_[other], slots_[threadIdx.x]);
         }
     }
 
     uint32_t bitmap_[bitmap_words];
     uint32_t values_[D::threads];
-    uint32_t slots_[D::threads];
+    uint16_t slots_[D::threads];
+    uint16_t links_[D::threads];
+    uint32_t chain_heads_[D::threads];
     uint32_t suspects_;
 };
 

@@ -32,9 +32,9 @@ public:
     const std::vector<Step>& steps() const { return steps_; }
 
 private:
-    static constexpr uint32_t least_window = 128;
+    static constexpr Window least_window{128};
     static constexpr uint32_t least_shared_bytes =
-        larger(larger(Join<D, 0, Form::narrow>::shared_bytes, sizeof(ParentSearch<D>)),
+        larger(larger(sizeof(Histogram<D>) + Join<D, 0>::area_bytes, sizeof(ParentSearch<D>)),
                sizeof(Midstate) + Scatter<D, D::record_words(0)>::shared_bytes(least_window));
     static_assert(least_shared_bytes <= 48 * 1024);
 
@@ -45,40 +45,26 @@ private:
         steps_.emplace_back([=](cudaStream_t stream) { resident(stream, arguments...); });
     }
 
-    /// The smallest window that takes `records` in the fewest turns. What shared memory leaves is L1 cache.
-    template <class Scatterer>
-    uint32_t fitting_window(uint32_t records, size_t other_bytes) const {
-        const size_t room = shared_limit(options_) - other_bytes - Scatterer::fixed_bytes;
-        return divide_up(records, divide_up(records, room / Scatterer::bytes_for_record));
-    }
-
     void add_hashing() {
         using Scatterer = Scatter<D, D::record_words(0)>;
-        const uint32_t window = fitting_window<Scatterer>(D::hashes_in_chunk, sizeof(Midstate));
+        const Window window =
+            Scatterer::fitting_window(D::hashes_in_chunk, shared_limit(options_) - sizeof(Midstate));
         add(hash_kernel<D>, D::threads, sizeof(Midstate) + Scatterer::shared_bytes(window),
             &workspace_.d_state->midstate, workspace_.layers[0], workspace_.d_leaf_buckets, window);
     }
 
     template <uint32_t... layers>
     void add_rounds(std::integer_sequence<uint32_t, layers...> /*all*/) {
-        (add_fitting_round<layers>(), ...);
+        (add_round<layers>(), ...);
     }
 
     template <uint32_t layer>
-    void add_fitting_round() {
-        if constexpr (layer < D::wide_rounds) {
-            if (Join<D, layer, Form::wide>::shared_bytes <= shared_limit(options_))
-                return add_round<layer, Form::wide>();
-        }
-        add_round<layer, Form::narrow>();
-    }
-
-    template <uint32_t layer, Form form>
     void add_round() {
-        using Scatterer = Scatter<D, D::stride(layer + 1)>;
-        const uint32_t window = fitting_window<Scatterer>(D::max_pairs, 0);
-        add(round_kernel<D, layer, form>, D::threads,
-            larger(Join<D, layer, form>::shared_bytes, Scatterer::shared_bytes(window)),
+        using Scatterer = Scatter<D, D::record_words(layer + 1)>;
+        constexpr uint32_t join_bytes = Join<D, layer>::area_bytes;
+        const Window window = Scatterer::fitting_window(D::max_pairs, shared_limit(options_), join_bytes);
+        add(round_kernel<D, layer>, D::threads,
+            larger(sizeof(Histogram<D>) + join_bytes, Scatterer::shared_bytes(window)),
             workspace_.layers[layer], workspace_.layers[layer + 1], d_dropped_, window);
     }
 

@@ -49,7 +49,7 @@ __global__ __launch_bounds__(D::threads, 1024 / D::threads) void parents_kernel(
                                                                                 Candidates<D> candidates) {
     ParentSearch<D>& search = *shared_memory<ParentSearch<D>>();
     const uint32_t depth = D::k - 1 - layer;
-    const uint32_t stride = D::stride(layer);
+    const uint32_t words = D::record_words(layer);
     const uint32_t child_words = D::record_words(layer + 1);
     const uint32_t child_bits = D::record_bits(layer + 1);
 
@@ -57,21 +57,21 @@ __global__ __launch_bounds__(D::threads, 1024 / D::threads) void parents_kernel(
         const uint32_t candidate = candidates.listed(depth, task >> depth);
         const uint32_t number = task % candidates.width(depth);
         const uint32_t node = candidates.nodes(candidate, depth)[number];
-        const uint32_t* d_child = to.record(upper_half(node), lower_half(node), D::stride(layer + 1));
+        const uint32_t* d_child = to.record(upper_half(node), lower_half(node), child_words);
         const uint32_t child = d_child[0];
         const uint32_t source = find_source(to, D::buckets, node, search.source);
         if (threadIdx.x == 0) search.parents = 0;
 
         // Their first words differ by the child's, so the lower of the two names the pair.
         const auto fingerprint = [&](uint32_t slot) {
-            const uint32_t word = *from.record(source, slot, stride);
+            const uint32_t word = *from.record(source, slot, words);
             return rotate_right(smaller(word, word ^ child) * 0x9e3779b1, 14);
         };
         // Equal siblings can have one source. One then takes the highest pair that fits, and one the lowest.
         const uint32_t flip = number % 2 == 0 ? 0 : UINT32_MAX;
         const auto try_pair = [&](uint32_t slot, uint32_t other_slot) {
-            const uint32_t* d_one = from.record(source, slot, stride);
-            const uint32_t* d_other = from.record(source, other_slot, stride);
+            const uint32_t* d_one = from.record(source, slot, words);
+            const uint32_t* d_other = from.record(source, other_slot, words);
             uint32_t wrong = field(d_one, child_bits, D::digit_bits) ^
                              field(d_other, child_bits, D::digit_bits) ^ upper_half(node);
             ADIT_ROLLED

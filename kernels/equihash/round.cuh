@@ -1,22 +1,21 @@
-// Makes a layer from the one before, a bucket to a block. Shared memory's bandwidth should limit it.
+// Makes a layer from the one before, a bucket to a block. The rate at which the L2 cache takes short
+// writes limits it.
 #pragma once
 
-#include "cuda/prefetch.cuh"
 #include "equihash/join.cuh"
 #include "equihash/scatter.cuh"
 
 namespace adit::kernels::equihash {
 
 /// Reads layer number `layer`.
-template <class D, uint32_t layer, Form form>
+template <class D, uint32_t layer>
 __global__ __launch_bounds__(D::threads, 1) void round_kernel(Layer<D> from, Layer<D> to, Dropped* d_dropped,
-                                                              uint32_t window) {
-    using Joiner = Join<D, layer, form>;
-    constexpr uint32_t stride = D::stride(layer);
-    constexpr uint32_t held_words = std::tuple_size_v<typename Joiner::Record>;
+                                                              Window window) {
+    using Joiner = Join<D, layer>;
+    constexpr uint32_t words = D::record_words(layer);
     Histogram<D>& histogram = *shared_memory<Histogram<D>>();
     Joiner join_records(histogram, d_dropped);
-    Scatter<D, D::stride(layer + 1)> scatter(to, histogram, window);
+    Scatter<D, D::record_words(layer + 1)> scatter(to, histogram, window);
     histogram.clear();
     __syncthreads();
 
@@ -29,18 +28,15 @@ __global__ __launch_bounds__(D::threads, 1) void round_kernel(Layer<D> from, Lay
 
         // The records of the bucket before leave while those of this one arrive.
         typename Joiner::Records records{};
-        const uint32_t* d_own = from.record(bucket, threadIdx.x, stride);
+        const uint32_t* d_own = from.record(bucket, threadIdx.x, words);
         ADIT_UNROLL
         for (uint32_t i = 0; i < D::items; ++i) {
-            if (filling.has(i)) load_words<stride>(records[i].data(), d_own + i * D::threads * stride);
+            if (filling.has(i)) load_words<words>(records[i].data(), d_own + i * D::threads * words);
         }
-        scatter.flush();
+        scatter.flush_exposed();
         const uint32_t next = bucket + gridDim.x;
         sent = next < D::buckets ? from.sent_to(next) : 0;
-        join_records(records, filling);
-        // No sooner, or other blocks' traffic could push the bucket out of the cache again.
-        if (D::prefetches && threadIdx.x == 0 && sent >= 4)
-            prefetch(from.record(next, 0, stride), smaller(sent, D::capacity) / 4 * 16 * stride);
+        join_records(records, filling, [&] { scatter.trickle(); });
 
         // A pair that cancels out has the same leaves twice. Kept, such pairs would multiply.
         Words<D::items> tags;
@@ -48,10 +44,7 @@ __global__ __launch_bounds__(D::threads, 1) void round_kernel(Layer<D> from, Lay
         for (uint32_t i = 0; i < D::items; ++i) {
             uint32_t any = 0;
             ADIT_UNROLL
-            for (uint32_t word = 0; word < held_words; ++word) {
-                if (word >= Joiner::pair_words) records[i][word] = 0;
-                any |= records[i][word];
-            }
+            for (uint32_t word = 0; word < Joiner::pair_words; ++word) any |= records[i][word];
             tags[i] = histogram.count(field(records[i].data(), D::record_bits(layer + 1), D::bucket_bits),
                                       any != 0);
         }

@@ -9,6 +9,12 @@
 namespace adit::kernels::equihash {
 
 /// Shared memory holds a window of the sorted records at a time, so a smaller card only takes more turns.
+struct Window {
+    uint32_t records;      ///< A multiple of 8.
+    uint32_t offset = 0;   ///< In bytes, from the end of the histogram.
+    uint32_t exposed = 0;  ///< The first records, which lie where the caller has other uses for the memory.
+};
+
 template <class D, uint32_t words>
 class Scatter {
 public:
@@ -16,25 +22,36 @@ public:
     static constexpr uint32_t fixed_bytes = sizeof(Histogram<D>) + sizeof(uint16_t) * D::buckets;
     static constexpr uint32_t bytes_for_record = sizeof(Words<words>) + sizeof(uint16_t);
 
-    static constexpr uint32_t shared_bytes(uint32_t window) {
-        return fixed_bytes + window * bytes_for_record;
+    static constexpr uint32_t shared_bytes(Window window) {
+        return fixed_bytes + window.offset + window.records * bytes_for_record;
+    }
+
+    /// The smallest window that takes `records` in the fewest turns, as far past `used_bytes` as `room`
+    /// allows.
+    static constexpr Window fitting_window(uint32_t records, uint32_t room, uint32_t used_bytes = 0) {
+        const uint32_t most = (room - fixed_bytes) / bytes_for_record / 8;
+        Window window{8 * divide_up(records / 8, divide_up(records / 8, most))};
+        window.offset = smaller(used_bytes, room - shared_bytes(window)) / 16 * 16;
+        window.exposed = divide_up(used_bytes - window.offset, sizeof(Words<words>));
+        return window;
     }
 
     /// `histogram` is the start of the `shared_bytes(window)`.
-    ADIT_DEVICE Scatter(const Layer<D>& layer, Histogram<D>& histogram, uint32_t window)
+    ADIT_DEVICE Scatter(const Layer<D>& layer, Histogram<D>& histogram, Window window)
         : layer_(layer),
           histogram_(histogram),
-          shifts_(reinterpret_cast<uint16_t*>(&histogram + 1)),
-          records_(reinterpret_cast<uint32_t*>(shifts_ + D::buckets)),
-          buckets_(reinterpret_cast<uint16_t*>(records_ + window * words)),
+          records_(reinterpret_cast<uint32_t*>(&histogram + 1) + window.offset / sizeof(uint32_t)),
+          buckets_(reinterpret_cast<uint16_t*>(records_ + window.records * words)),
+          shifts_(buckets_ + window.records),
           window_(window) {}
 
-    /// Sorts records whose tags the histogram has counted, and clears it. The last window stays behind for
-    /// `flush`, so that the caller can have its registers filled meanwhile.
+    /// Sorts records whose tags the histogram has counted, and clears it. The last window stays behind, to
+    /// leave during the caller's next piece of work.
     template <size_t items, size_t held_words>
     ADIT_DEVICE void send(uint32_t source, const std::array<Words<held_words>, items>& records,
                           Words<items>& tags) {
         const bool owner = Histogram<D>::owns_bins(D::buckets);
+        flush();
         __syncthreads();
         const OwnBins lengths = histogram_.own_counts(D::buckets);
         const Reserved reserved = owner ? reserve(lengths) : Reserved{};
@@ -49,7 +66,7 @@ public:
         hold(0, total, records, tags);
         // As late as can be, since it waits for the card's memory. The window is never empty, but without a
         // branch the compiler moves that wait ahead of the barriers.
-        if (owner && window_ > 0) publish(source, reserved, starts.back() + lengths.back());
+        if (owner && window_.records > 0) publish(source, reserved, starts.back() + lengths.back());
         histogram_.clear();
         __syncthreads();
         ADIT_ROLLED
@@ -61,21 +78,37 @@ public:
         }
     }
 
-    /// Writes one of `parts` equal parts of the window. Neighbouring lanes take neighbouring pieces.
-    ADIT_DEVICE void flush(uint32_t part = 0, uint32_t parts = 1) const {
-        constexpr uint32_t pieces = words / piece_words(words);
-        const auto* from = reinterpret_cast<const Piece<words>*>(records_);
-        auto* d_to = reinterpret_cast<Piece<words>*>(layer_.d_records);
-        for (uint32_t i = part * D::threads + threadIdx.x; i < held_ * pieces; i += parts * D::threads) {
-            const Piece<words> piece = from[i];
-            const uint32_t at = i / pieces;
-            const uint32_t bucket = buckets_[at];
-            const uint32_t slot = lower_half(first_ + at + shifts_[bucket]);
-            if (slot < D::capacity) d_to[(bucket * D::capacity + slot) * pieces + i % pieces] = piece;
+    /// Writes a record's worth for each thread. Short runs leave a multiprocessor slowly and hold up shared
+    /// memory behind them, so callers spread this over their other work.
+    ADIT_DEVICE void trickle() {
+        ADIT_UNROLL
+        for (uint32_t i = 0; i < pieces; ++i, written_ += D::threads) {
+            if (written_ + threadIdx.x < held_ * pieces) write(written_ + threadIdx.x);
         }
     }
 
+    /// Up to the end of one of `parts` equal parts of the window.
+    ADIT_DEVICE void flush(uint32_t part = 0, uint32_t parts = 1) { flush_first(held_ * (part + 1) / parts); }
+    ADIT_DEVICE void flush_exposed() { flush_first(smaller(held_, window_.exposed)); }
+
 private:
+    static constexpr uint32_t pieces = words / piece_words(words);
+
+    ADIT_DEVICE void flush_first(uint32_t records) {
+        for (uint32_t i = written_ + threadIdx.x; i < records * pieces; i += D::threads) write(i);
+        written_ = larger(written_, records * pieces);
+    }
+
+    /// Neighbouring lanes take neighbouring pieces.
+    ADIT_DEVICE void write(uint32_t number) const {
+        const Piece<words> piece = reinterpret_cast<const Piece<words>*>(records_)[number];
+        const uint32_t at = number / pieces;
+        const uint32_t bucket = buckets_[at];
+        const uint32_t slot = lower_half(first_ + at + shifts_[bucket]);
+        auto* d_to = reinterpret_cast<Piece<words>*>(layer_.d_records);
+        if (slot < D::capacity) d_to[(bucket * D::capacity + slot) * pieces + number % pieces] = piece;
+    }
+
     /// The first slot of each of the thread's runs, in 16 bits.
     using Reserved = std::array<uint64_t, own_bins / 4>;
 
@@ -84,7 +117,8 @@ private:
     ADIT_DEVICE void hold(uint32_t first, uint32_t total, const std::array<Words<held_words>, items>& records,
                           const Words<items>& tags) {
         first_ = first;
-        held_ = smaller(total - first, window_);
+        held_ = smaller(total - first, window_.records);
+        written_ = 0;
         ADIT_UNROLL
         for (uint32_t i = 0; i < items; ++i) {
             const uint32_t at = upper_half(tags[i]) - first;
@@ -125,12 +159,13 @@ private:
 
     Layer<D> layer_;
     Histogram<D>& histogram_;
-    uint16_t* shifts_;
     uint32_t* records_;
     uint16_t* buckets_;
-    uint32_t window_;
+    uint16_t* shifts_;
+    Window window_;
     uint32_t first_ = 0;  ///< The sorted place of the window's first record.
     uint32_t held_ = 0;
+    uint32_t written_ = 0;  ///< Pieces of the window.
 };
 
 }  // namespace adit::kernels::equihash

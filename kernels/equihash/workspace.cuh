@@ -61,7 +61,7 @@ private:
         bytes_ = 0;
         place(d_state, 1);
         for (uint32_t i = 0; i < D::k; ++i) {
-            place(layers[i].d_records, size_t{D::buckets} * D::capacity * D::stride(i));
+            place(layers[i].d_records, size_t{D::buckets} * D::capacity * D::record_words(i));
             place(layers[i].d_runs, size_t{D::sources(i)} * D::buckets);
         }
         place(d_leaf_buckets, size_t{D::chunks} * D::hashes_in_chunk);

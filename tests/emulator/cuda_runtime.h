@@ -85,6 +85,10 @@ Word atomicAdd(Word* counter, std::type_identity_t<Word> amount) {
     return std::exchange(*counter, *counter + amount);
 }
 
+inline uint32_t atomicExch(uint32_t* word, uint32_t value) {
+    return std::exchange(*word, value);
+}
+
 inline uint32_t atomicOr(uint32_t* word, uint32_t bits) {
     return std::exchange(*word, *word | bits);
 }

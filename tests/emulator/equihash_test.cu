@@ -72,7 +72,7 @@ std::string refusal(Make make) {
 
 TEST(EmulatedEquihash, SaysWhatACardLacks) {
     EXPECT_EQ(refusal([] { tuned::Workspace<tuned::Design<tuned::Choice144_5>>(); }),
-              "Equihash 144,5 needs 2263 MB of card memory, and 512 MB is free");
+              "Equihash 144,5 needs 2127 MB of card memory, and 512 MB is free");
     EXPECT_EQ(refusal([] { cuda_solver(small_set, 3); }),
               "this algorithm needs 4 KB of shared memory a block; raise --shared-kb");
 }
@@ -99,7 +99,7 @@ TEST(EmulatedEquihash, AFullBucketCountsWhatItDropsAndLeavesItsNeighbourAlone) {
 
     const tuned::Workspace<D> workspace;
     const tuned::Layer<D>& layer = workspace.layers[0];
-    constexpr uint32_t window = 200;
+    constexpr tuned::Window window{200};
     tuned::start_puzzle<D>(nullptr, {header, "ZcashPoW"}, workspace.d_state, nullptr);
     emulator::run_grid(
         2, D::threads, sizeof(tuned::Midstate) + tuned::Scatter<D, 3>::shared_bytes(window), [&] {
