@@ -12,7 +12,7 @@ inline constexpr int block_rounds = 16;
 inline constexpr int final_blocks = 10;
 
 /// Even, because two rounds bring every word back to its register.
-inline constexpr int unrolled_rounds = 4;
+inline constexpr int unrolled_rounds = 2;
 
 ADIT_DEVICE void half_round(State& x, int turn, int lower_swap, int upper_swap) {
     const State old = x;
