@@ -17,8 +17,9 @@ constexpr double proofs_per_second = 50;
 
 struct Measurement {
     std::optional<Instant> first_progress;
-    std::optional<rig::Reading> start;
+    std::optional<rig::Card::Counters> start;
     std::optional<double> rate;
+    double puzzle_rate = 0;
     bool unfit = false;
     rig::Card::Counters counters;
     double watt_sum = 0;
@@ -28,9 +29,10 @@ struct Measurement {
     void update(const rig::Card::Counters& now, Duration length) {
         counters = now;
         if (!first_progress) first_progress = now.reading.at;
-        if (!start && now.reading.at - *first_progress >= warm_up) start = now.reading;
-        if (start && !rate && now.reading.at - start->at >= length)
-            rate = rig::rate_between(*start, now.reading);
+        if (!start && now.reading.at - *first_progress >= warm_up) start = now;
+        if (!start || rate || now.reading.at - start->reading.at < length) return;
+        rate = rig::rate_between(start->reading, now.reading);
+        puzzle_rate = rig::rate_between({start->reading.at, start->puzzles}, {now.reading.at, now.puzzles});
     }
 
     bool is_over() const { return rate || unfit; }
@@ -104,6 +106,7 @@ nlohmann::ordered_json bench_row(const pow::Algorithm& algorithm, const rig::Dev
         row["watts"] = measurement.watt_sum / static_cast<double>(measurement.watt_readings);
     if (algorithm.is_equihash())
         row.update({{"nonces", counters.puzzles},
+                    {"nonce_rate", measurement.puzzle_rate},
                     {"solutions", counters.reading.hashes},
                     {"dropped", counters.dropped}});
     return row;

@@ -9,10 +9,12 @@ import os
 import random
 import statistics
 import time
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from harness.miner import ALGORITHMS, MULTIPLIERS, RELEASE, Miner, memory_kb, run
+from harness.equihash import EquihashPool
+from harness.miner import ALGORITHMS, EQUIHASH, MULTIPLIERS, RELEASE, Miner, memory_kb, run
 from harness.pool import Pool, Share, difficulty_for, meets
 
 # The test pool has Bitcoin's conventions, under which heavy's kernel goes by the name hefty1.
@@ -27,12 +29,42 @@ def processor_seconds(pid: int) -> float:
     )
 
 
+def core_share(pid: int, activity: Callable[[], None]) -> float:
+    used, started = processor_seconds(pid), time.monotonic()
+    activity()
+    return (processor_seconds(pid) - used) / (time.monotonic() - started)
+
+
+def bench(flags: list[str], seconds: float) -> dict:
+    return json.loads(run(RELEASE, "bench", *flags, "--seconds", seconds, "--json", check=True).stdout)[0]
+
+
+def measure_equihash(algorithm: str, flags: list[str], seconds: float) -> dict[str, str]:
+    """By nonces, which shares carry: the number of solutions would stray by more than is to be measured."""
+    offline = bench(flags, seconds)
+    n, k = map(int, algorithm.split("_")[1:])
+    with (
+        EquihashPool(n, k, solutions_per_share=max(1, int(offline["rate"] / 5))) as pool,
+        Miner(RELEASE, *flags, "-o", pool.url, "-u", "me") as miner,
+    ):
+        pool.wait_for_shares(2)
+        shares_before = len(pool.shares)
+        load = core_share(miner.children()[0], lambda: time.sleep(seconds))
+        first, last = pool.shares[shares_before], pool.shares[-1]
+    assert first.header[:-4] == last.header[:-4]
+    nonces = int.from_bytes(last.header[-4:], "big") - int.from_bytes(first.header[-4:], "big")
+    return {
+        "bench": f"{offline['rate']:.4g} Sol/s",
+        "mining, of bench": f"{nonces / (last.at - first.at) / offline['nonce_rate']:.2%}",
+        "worker, of a core": f"{load:.2%}",
+    }
+
+
 class Benchmark:
-    def __init__(self, algorithm: str, backend: str, seconds: float) -> None:
+    def __init__(self, algorithm: str, flags: list[str], seconds: float) -> None:
         self.algorithm = algorithm
-        self.flags = ["-a", algorithm, "--backend", backend, "-d", "0"]
-        result = run(RELEASE, "bench", *self.flags, "--seconds", seconds, "--json", check=True)
-        self.bench_rate: float = json.loads(result.stdout)[0]["rate"]
+        self.flags = flags
+        self.bench_rate: float = bench(flags, seconds)["rate"]
 
     def difficulty(self, shares_per_second: float) -> float:
         return difficulty_for(self.bench_rate / shares_per_second) * MULTIPLIERS.get(self.algorithm, 1)
@@ -58,11 +90,13 @@ class Benchmark:
     def steady_mining(self, pool: Pool, miner: Miner) -> dict[str, str]:
         """A clean job every second, for longer than the 15 s over which the status takes its rate."""
         worker = miner.children()[0]
-        used, started = processor_seconds(worker), time.monotonic()
-        for work in range(1, 17):
-            pool.notify(clean=True, work=work)
-            time.sleep(1)
-        load = (processor_seconds(worker) - used) / (time.monotonic() - started)
+
+        def change_jobs() -> None:
+            for work in range(1, 17):
+                pool.notify(clean=True, work=work)
+                time.sleep(1)
+
+        load = core_share(worker, change_jobs)
         return {
             "mining, of bench": f"{miner.status()['rate'] / self.bench_rate:.2%}",
             "worker, of a core": f"{load:.2%}",
@@ -97,14 +131,19 @@ class Benchmark:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("algorithms", nargs="*", default=POOL_ALGORITHMS)
+    parser.add_argument("algorithms", nargs="*", default=POOL_ALGORITHMS + EQUIHASH)
     parser.add_argument("--backend", default="cuda")
     parser.add_argument("--seconds", type=float, default=10, help="of adit bench")
     options = parser.parse_args()
     print(run(RELEASE, "devices", "--backend", options.backend, "-d", 0, check=True).stdout, end="")
     for algorithm in options.algorithms:
         print(algorithm)
-        for name, figure in Benchmark(algorithm, options.backend, options.seconds).measure().items():
+        flags = ["-a", algorithm, "--backend", options.backend, "-d", "0"]
+        if algorithm.startswith("equihash"):
+            figures = measure_equihash(algorithm, flags, options.seconds)
+        else:
+            figures = Benchmark(algorithm, flags, options.seconds).measure()
+        for name, figure in figures.items():
             print(f"  {name:<20} {figure}", flush=True)
 
 

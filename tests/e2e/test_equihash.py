@@ -97,6 +97,7 @@ def test_the_offline_tools_speak_solutions():
     (row,) = json.loads(adit("bench", *SMALL, *CPU, "--seconds", 0.3, "--json").stdout)
     assert (row["unit"], row["wrong"], row["dropped"]) == ("Sol/s", 0, 0)
     assert row["rate"] > 0 and 0 < row["solutions"] < 2 * row["nonces"]
+    assert row["nonce_rate"] > row["rate"] / 4
     assert adit("selftest", *SMALL, *CPU).stdout.endswith(": ok\n")
     demo = adit("demo", *SMALL, *CPU, "--shares-limit", 3).stdout
     assert "Sol/s: " in demo and demo.endswith(" accepted, 0 rejected, 0 wrong\n")

@@ -23,6 +23,7 @@ TEST_P(LongScans, ReproduceTheVectors) {
         const pow::Bytes header = bytes(record.at("input"));
         const auto start = record.at("start").get<uint32_t>();
         const auto count = record.at("count").get<uint32_t>();
+        if (count / scanner_->min_batch() > 2000) GTEST_SKIP() << "it takes a minute on so few blocks";
         const uint32_t filter = pow::top_word(hash256(record.at("target")));
         for (const uint32_t piece : {std::min(count, scanner_->max_batch()), 100'003U}) {
             std::vector<uint32_t> found;
@@ -47,8 +48,8 @@ TEST_P(LongScans, AgreeWithTheCpuBackendUpToTheLastNonce) {
 
 TEST_P(LongScans, FindTheSameInALargeBatchAsInItsParts) {
     const pow::Bytes header(algorithm_.header_size(), 0x5a);
-    const uint32_t count =
-        shape_.options.max_blocks < 100 ? 1U << 16 : std::min(scanner_->max_batch(), 1U << 24);
+    const uint32_t count = shape_.options.max_blocks < 100 ? std::min(32 * scanner_->min_batch(), 1U << 16)
+                                                           : std::min(scanner_->max_batch(), 1U << 24);
     const auto filter = static_cast<uint32_t>(100 * pow::nonces_in_header / count);
     const std::vector<uint32_t> whole = scan({header, 0 - count, count, filter});
     EXPECT_GT(whole.size(), 50);

@@ -14,21 +14,24 @@ from harness.vectors import check_scan_vectors
 CUDA = ("--backend", "cuda")
 
 
-def test_kernels_at_every_launch_shape():
-    check_kernels("*")
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_kernels_at_every_launch_shape(algorithm):
+    check_kernels(f"*/{algorithm}_*")
 
 
-@pytest.mark.parametrize(
-    ("tool", "tests"),
-    [
-        ("memcheck", "-*Reproduce*_kb*:*Reproduce*one_block:*Large*_kb*:*Equihash*"),
-        ("initcheck", "*BatchSize*:*Apart*"),
-        ("racecheck", "*Apart*"),
-        ("synccheck", "*BatchSize*:*Judges*"),
-    ],
-)
-def test_kernels_under_compute_sanitizer(tool, tests):
-    check_kernels(tests, sanitizer_tool=tool)
+# The tools slow some kernels a hundredfold, so repeated launches and long scans on few blocks are left out.
+SANITIZED_TESTS = {
+    "memcheck": "*BatchSize/{0}_*:*/{0}_whole_card:*/{0}_shared_48_kb-*Vectors*:*OwnValue*:*Large*_kb",
+    "initcheck": "*BatchSize/{0}_*:*Apart/{0}_*",
+    "racecheck": "*Apart/{0}_whole_card:*Apart/{0}_shared_48_kb",
+    "synccheck": "*BatchSize/{0}_*:*Judges/{0}_*",
+}
+
+
+@pytest.mark.parametrize("tool", SANITIZED_TESTS)
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_kernels_under_compute_sanitizer(algorithm, tool):
+    check_kernels(SANITIZED_TESTS[tool].format(algorithm), sanitizer_tool=tool)
 
 
 @pytest.mark.parametrize("shared_kb", ["0", "48"])

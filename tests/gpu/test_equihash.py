@@ -1,4 +1,4 @@
-"""The Equihash solver on a real card: what test_card.py's run of gpu-tests leaves out."""
+"""The Equihash solver on a real card."""
 
 import pytest
 
@@ -23,6 +23,10 @@ def test_a_pool_accepts_every_share_under_two_personalizations(n, k):
         pool.personalization = "BitcoinZ"
         pool.wait_for_shares(10, pool.notify(clean=True, work=1))
         assert miner.status()["wrong"] == 0
+
+
+def test_solver_in_every_geometry():
+    check_kernels("*Equihash*")
 
 
 def test_yield_over_many_nonces():
