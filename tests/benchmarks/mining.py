@@ -49,7 +49,7 @@ def measure_equihash(algorithm: str, flags: list[str], seconds: float) -> dict[s
     ):
         pool.wait_for_shares(2)
         shares_before = len(pool.shares)
-        load = core_share(miner.children()[0], lambda: time.sleep(seconds))
+        load = core_share(miner.card()["pid"], lambda: time.sleep(seconds))
         first, last = pool.shares[shares_before], pool.shares[-1]
     assert first.header[:-4] == last.header[:-4]
     nonces = int.from_bytes(last.header[-4:], "big") - int.from_bytes(first.header[-4:], "big")
@@ -89,7 +89,7 @@ class Benchmark:
 
     def steady_mining(self, pool: Pool, miner: Miner) -> dict[str, str]:
         """A clean job every second, for longer than the 15 s over which the status takes its rate."""
-        worker = miner.children()[0]
+        worker = miner.card()["pid"]
 
         def change_jobs() -> None:
             for work in range(1, 17):

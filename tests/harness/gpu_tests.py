@@ -18,5 +18,6 @@ def check_kernels(tests: str, *flags: str, sanitizer_tool: str | None = None) ->
             pytest.skip("compute-sanitizer is not installed")
         command = [Path(sanitizer), "--tool", sanitizer_tool, "--error-exitcode", 1, *command]
     result = run(*command, timeout=3600)
-    assert result.returncode == 0, result.stdout[-4000:] + result.stderr
+    print(result.stdout[-4000:] + result.stderr)
+    assert result.returncode == 0
     assert re.search(r"\[  PASSED  \] [1-9]", result.stdout)
