@@ -2,11 +2,12 @@
 # make test         installs what is missing, and runs the tests that need neither a card nor root
 # make              builds build/adit, and installs nothing
 # make test-gpu     the kernels and the miner on a card
-# make test-system  a real systemd, and a clean Debian root; needs root
+# make test-system  a real systemd, Prometheus, Chromium, and a clean Debian root; needs root
 # make test-image   boots the rig image in QEMU; needs root
 # make soak         random faults for SOAK_S seconds (default: 30 minutes); memory and descriptors must stay flat
 # make fuzz         libFuzzer on each parser for FUZZ_S seconds (default: 10 minutes); FUZZERS=NAME chooses one
 # make bench-mining rate, latency, processor time and memory while mining on loopback
+# make bench-http   what a load of HTTP requests costs the rate; BACKEND=cpu needs no card
 # make lint         the linters; make format rewrites the sources as they want them
 # make release      build/release/adit, with CUDA 12.9 for every card from Pascal on
 # make image        the rig image; DRIVER=NVIDIA-….run and MODULES=open|closed choose another driver
@@ -19,6 +20,7 @@
 BUILD ?= build
 PREFIX ?= /usr/local
 PYTHON ?= /usr/bin/python3
+BACKEND ?= cuda
 SOAK_S ?= 1800
 FUZZ_S ?= 600
 FUZZERS ?= $(notdir $(wildcard tests/fuzz/seeds/*))
@@ -51,7 +53,8 @@ NVCCFLAGS := -std=c++20 -O2 -Ikernels -isystem kernels/cuda/compat --expt-relaxe
 CUDA_FOLDERS = $(patsubst -L%,%,$(filter -L%,$(subst ",,$(shell $(NVCC) --dryrun any.o 2>&1 | grep ' LIBRARIES='))))
 CUDART = $(firstword $(wildcard $(CUDA_FOLDERS:%=%/libcudart_static.a)) -lcudart_static)
 LIBUV = $(firstword $(filter /%,$(foreach name,libuv_a.a libuv.a,$(shell $(CXX) -print-file-name=$(name)))) -luv)
-LIBRARIES = $(LIBUV) $(if $(NVCC),$(CUDART)) -lcurl -lcrypto -lsystemd -ldl -lrt -pthread
+# Debian builds libmicrohttpd with GnuTLS, which adit does not use. libcurl's package brings that library too.
+LIBRARIES = $(LIBUV) -l:libmicrohttpd.a -lgnutls $(if $(NVCC),$(CUDART)) -lcurl -lcrypto -lsystemd -ldl -lrt -pthread
 
 objects = $(patsubst %,$(BUILD)/objects/%.o,$(1))
 # With JOIN, a folder's files are compiled as one. Most of the time goes on the libraries' headers.
@@ -69,7 +72,7 @@ EMULATED := $(call objects,$(wildcard tests/emulator/*.cpp) kernels/scanner.cpp 
 GPU_TESTS := $(call objects,$(wildcard tests/gpu/*.cpp))
 NVML_STAND_IN := $(BUILD)/libnvml-stand-in.so
 
-.PHONY: all release demo test test-gpu test-system test-image soak fuzz bench-mining lint format install clean prerequisites
+.PHONY: all release demo test test-gpu test-system test-image soak fuzz bench-mining bench-http lint format install clean prerequisites
 .DELETE_ON_ERROR:
 .PRECIOUS: $(BUILD)/%.fuzzer $(BUILD)/objects/%.cpp.o $(BUILD)/objects/%.joined.o
 .SECONDEXPANSION:
@@ -126,6 +129,9 @@ fuzz-%: $(BUILD)/%.fuzzer
 bench-mining: all
 	ADIT_BUILD=$(BUILD) PYTHONPATH=tests $(PYTHON) tests/benchmarks/mining.py
 
+bench-http: all
+	ADIT_BUILD=$(BUILD) PYTHONPATH=tests $(PYTHON) tests/benchmarks/http_load.py --backend $(BACKEND)
+
 lint:
 	@scripts/setup.sh build lint
 	scripts/lint.sh $(LANGUAGE)
@@ -159,6 +165,8 @@ $(BUILD)/%.fuzzer: $(call objects,tests/fuzz/%.cpp) $(PARSERS) $(POW)
 $(NVML_STAND_IN): tests/nvml/stand_in.cpp $(BUILD)/host-flags
 	@echo "  CXX  $<"
 	@$(CXX) $(LANGUAGE) $(WARNINGS) -shared -fPIC $< -o $@
+
+$(call folder_objects,src/api/page.cpp): $(wildcard src/api/page/*)
 
 # Hashing depends on the compiler to unroll loops, and is optimised even under the sanitizers.
 $(POW) $(KERNELS) $(EMULATED): TUNING := $(if $(findstring sanitize,$(CXXFLAGS)),-O1,-O3)

@@ -12,6 +12,7 @@ g++                   compiler                           build
 libcli11-dev          header:CLI/CLI.hpp                 build
 libcurl4-openssl-dev  header:curl/curl.h                 build
 libfmt-dev            header:fmt/format.h                build
+libmicrohttpd-dev     header:microhttpd.h                build
 libssl-dev            header:openssl/sha.h               build
 libsystemd-dev        header:systemd/sd-daemon.h         build
 libtomlplusplus-dev   header:toml++/toml.h               build
@@ -48,6 +49,11 @@ iproute2              command:ip                         image-test
 tcpdump               command:tcpdump                    image-test
 squashfs-tools        command:unsquashfs                 image-test
 systemd-container     command:systemd-nspawn             system-test
+prometheus            command:prometheus                 system-test
+chromium              command:chromium                   system-test
+chromium-driver       command:chromedriver               system-test
+python3-selenium      python:selenium                    system-test
+fonts-dejavu-core     file:/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf system-test
 clang                 command:clang++                    fuzz
 libclang-rt-dev       libfuzzer                          fuzz
 clang-format          command:clang-format               lint

@@ -7,6 +7,7 @@ namespace adit::api {
 rig::Snapshot whole_snapshot(const rig::Supervisor& supervisor, const rig::LiveConfig& config) {
     rig::Snapshot snapshot = supervisor.snapshot();
     snapshot.config = config.snapshot();
+    snapshot.notices = rig::notices(snapshot);
     return snapshot;
 }
 

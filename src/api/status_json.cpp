@@ -14,8 +14,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(DeviceSnapshot, index, name, pci
                                                 overclock_percent)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(ConfigSnapshot, path, problem, trial)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Snapshot, version, rig, state, uptime_s, algo, rate, unit,
-                                                accepted, rejected, unsent, wrong, watts, missing, config,
-                                                pools, devices)
+                                                accepted, rejected, unsent, wrong, watts, missing,
+                                                missing_cards, notices, config, pools, devices)
 
 }  // namespace adit::rig
 

@@ -19,10 +19,14 @@ Mining::Mining(Session& session, const config::Config& config, rig::ConfigSource
                       live_config_.share_accepted(receipt);
                       if (supervisor_.accepted() == limit) stop("the limit of shares is reached");
                   }),
-      live_config_(loop_, std::move(source), supervisor_),
+      live_config_(loop_, std::move(source), supervisor_,
+                   [this] { ports_.configure(supervisor_.config().api); }),
+      ports_(
+          loop_, options.state_dir, [this] { return snapshot(); }, supervisor_.incidents()),
       hang_ups_(loop_, SIGHUP, [this] { hung_up(); }),
       time_limit_(loop_, [this] { stop("the time limit is reached"); }) {
     if (options.time_limit_s > 0) time_limit_.start(from_seconds(options.time_limit_s));
+    ports_.configure(config.api);
     const auto handler = [this](const api::Request& request, const api::ControlServer::Reply& reply) {
         api::carry_out(request, supervisor_, live_config_, reply);
     };

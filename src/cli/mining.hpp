@@ -1,12 +1,13 @@
 #pragma once
 
 #include "api/commands.hpp"
+#include "api/ports.hpp"
 #include "cli/session.hpp"
 #include "platform/signal_watch.hpp"
 
 namespace adit::cli {
 
-/// The supervisor with its control socket and limits, as `run` and `demo` both use it.
+/// The supervisor with its control socket, ports and limits, as `run` and `demo` both use it.
 class Mining {
 public:
     /// Serves no socket if `options` names none.
@@ -25,6 +26,7 @@ private:
     platform::Loop& loop_;
     rig::Supervisor supervisor_;
     rig::LiveConfig live_config_;
+    api::Ports ports_;
     platform::SignalWatch hang_ups_;
     std::optional<api::ControlServer> control_;
     platform::Timer time_limit_;

@@ -19,25 +19,6 @@ std::string pool_line(const rig::PoolSnapshot& pool) {
     return line;
 }
 
-/// What calls for the owner.
-std::vector<std::string> notices(const rig::Snapshot& snapshot) {
-    std::vector<std::string> lines;
-    if (!snapshot.config.problem.empty())
-        lines.push_back("! mining on the last good config: " + snapshot.config.problem);
-    if (snapshot.config.trial == "running")
-        lines.emplace_back("! the config is on trial until a share is accepted");
-    if (!snapshot.missing.empty()) lines.push_back("! " + snapshot.missing);
-    for (const rig::DeviceSnapshot& device : snapshot.devices) {
-        if (!device.fault.empty())
-            lines.push_back(formatted("! card {} is set aside: {}", device.index, device.fault));
-        if (device.overclock_percent < 100) {
-            lines.push_back(formatted("! card {} is held to {}% of its overclock, until you change that",
-                                      device.index, device.overclock_percent));
-        }
-    }
-    return lines;
-}
-
 }  // namespace
 
 int status(const Options& options) {
@@ -52,7 +33,7 @@ int status(const Options& options) {
         formatted("{}: {}; {}up {}", snapshot.rig, rig::summary(snapshot),
                   snapshot.watts ? formatted("{:.0f} W; ", *snapshot.watts) : "",
                   platform::duration_text(from_seconds(snapshot.uptime_s)))};
-    std::ranges::move(notices(snapshot), std::back_inserter(lines));
+    for (const std::string& notice : rig::notices(snapshot)) lines.push_back("! " + notice);
     lines.emplace_back();
     std::ranges::transform(snapshot.pools, std::back_inserter(lines), pool_line);
     lines.emplace_back();

@@ -5,9 +5,9 @@
 #include <climits>
 #include <filesystem>
 
+#include "config/api.hpp"
 #include "config/gpu_sections.hpp"
 #include "config/pools.hpp"
-#include "config/reserved.hpp"
 #include "config/url.hpp"
 #include "config/watchdog.hpp"
 #include "platform/files.hpp"
@@ -71,7 +71,7 @@ Config read(const Section& file, const std::string& path, const Flags& flags) {
     config.watchdog = read_watchdog(file);
     read_pools(file, flags, proxy, std::filesystem::path(path).parent_path(), config);
     config.webhook = file.section("alerts", {"webhook"}).parsed("webhook", parse_web_url);
-    check_reserved_sections(file, config);
+    read_api(file, config);
     if (config.pools.empty()) file.fail("pool", "is missing; add a [[pool]] section with url, user and algo");
     read_gpu_sections(file, flags, config);
     return config;
@@ -127,6 +127,7 @@ std::vector<std::string_view> changed_sections(const Config& before, const Confi
     compare("watchdog", &Config::watchdog);
     compare("gpu", &Config::gpus);
     compare("alerts", &Config::webhook);
+    compare("api", &Config::api);
     return names;
 }
 

@@ -42,6 +42,13 @@ struct Watchdog {
     bool operator==(const Watchdog&) const = default;
 };
 
+/// Where the read-only ports listen, if anywhere.
+struct Api {
+    std::optional<platform::Endpoint> listen;
+
+    bool operator==(const Api&) const = default;
+};
+
 struct Config {
     std::string rig_name;
     Backend backend = Backend::automatic;
@@ -54,6 +61,7 @@ struct Config {
     Watchdog watchdog;
     std::vector<GpuEntry> gpus;
     std::optional<WebUrl> webhook;
+    Api api;
 
     std::vector<std::string> warnings;  ///< About what the file asks for in vain.
 

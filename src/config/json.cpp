@@ -65,6 +65,10 @@ Json watchdog_json(const Watchdog& watchdog) {
             {"max_reboots", watchdog.max_reboots}};
 }
 
+std::string address_text(const std::optional<platform::Endpoint>& address) {
+    return address ? address->authority() : "";
+}
+
 }  // namespace
 
 std::string to_json(const Config& config) {
@@ -84,7 +88,8 @@ std::string to_json(const Config& config) {
                   {"proxy", without_credentials(config.proxy())}}},
                 {"watchdog", watchdog_json(config.watchdog)},
                 {"gpu", Json::array()},
-                {"alerts", {{"webhook", config.webhook ? config.webhook->shown : ""}}}};
+                {"alerts", {{"webhook", config.webhook ? config.webhook->shown : ""}}},
+                {"api", {{"listen", address_text(config.api.listen)}}}};
     for (const pool::Settings& pool : config.pools) all["pool"].push_back(pool_json(pool));
     for (const GpuEntry& entry : config.gpus) all["gpu"].push_back(gpu_json(entry, config.pools));
     return all.dump(2, ' ', false, Json::error_handler_t::replace);

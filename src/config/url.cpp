@@ -69,7 +69,14 @@ WebUrl parse_web_url(std::string_view url) {
 }
 
 platform::Endpoint parse_address(std::string_view address) {
-    return Url("tcp://" + std::string(address), "127.0.0.1:4067").endpoint(false);
+    const bool only_port = address.find_first_not_of("0123456789") == std::string_view::npos;
+    const Url parsed((only_port ? "tcp://localhost:" : "tcp://") + std::string(address), "127.0.0.1:4067");
+    // A scheme would be read as the host, and the rest as a path.
+    if (address.find("//") != std::string_view::npos)
+        throw std::invalid_argument("must look like 127.0.0.1:4067");
+    platform::Endpoint endpoint = parsed.endpoint(false);
+    if (endpoint.host == "localhost") endpoint.host = "127.0.0.1";
+    return endpoint;
 }
 
 std::string parse_proxy_url(std::string_view url) {

@@ -24,7 +24,7 @@ struct WebUrl {
 
 WebUrl parse_web_url(std::string_view url);
 
-/// HOST:PORT
+/// HOST:PORT to listen on. A port alone, like localhost, means 127.0.0.1.
 platform::Endpoint parse_address(std::string_view address);
 
 /// Checks it, and returns it as libcurl takes it. An empty one means no proxy.

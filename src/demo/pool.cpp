@@ -21,7 +21,7 @@ Pool::Pool(platform::Loop& loop, const pow::Algorithm& algorithm, std::function<
     : loop_(loop),
       algorithm_(algorithm),
       miner_rate_(std::move(miner_rate)),
-      listener_(loop, platform::listen_on_loopback(),
+      listener_(loop, platform::listen_on_address({"127.0.0.1"}),
                 [this](platform::Descriptor socket) { accept(std::move(socket)); }),
       job_timer_(loop, [this] { send_job(); }) {}
 

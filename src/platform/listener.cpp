@@ -6,12 +6,14 @@
 #include <sys/un.h>
 
 #include <filesystem>
+#include <optional>
 #include <system_error>
 
 namespace adit::platform {
 namespace {
 
 constexpr int socket_type = SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK;
+constexpr int backlog = 512;
 
 int checked(int result, const std::string& doing) {
     if (result < 0) throw std::system_error(errno, std::generic_category(), "cannot " + doing);
@@ -25,11 +27,22 @@ sockaddr_un unix_address(const std::string& path) {
     return address;
 }
 
+std::optional<sockaddr_storage> ip_address(const Endpoint& endpoint) {
+    const std::string& host = endpoint.host;
+    sockaddr_storage address{};
+    const int status =
+        host.starts_with('[')
+            ? uv_ip6_addr(host.substr(1, host.size() - 2).c_str(), endpoint.port,
+                          reinterpret_cast<sockaddr_in6*>(&address))
+            : uv_ip4_addr(host.c_str(), endpoint.port, reinterpret_cast<sockaddr_in*>(&address));
+    return status == 0 ? std::optional(address) : std::nullopt;
+}
+
 template <class Address>
 void bind_and_listen(const Descriptor& socket, const Address& address, const std::string& name) {
     checked(bind(socket.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address),
             "listen on " + name);
-    checked(listen(socket.get(), 16), "listen on " + name);
+    checked(listen(socket.get(), backlog), "listen on " + name);
 }
 
 bool is_abandoned_socket(const std::string& path) {
@@ -59,12 +72,18 @@ uint16_t Listener::port() const {
     return ntohs(address.sin_port);
 }
 
-Descriptor listen_on_loopback() {
-    Descriptor socket(checked(::socket(AF_INET, socket_type, 0), "make a socket"));
-    sockaddr_in address{};
-    address.sin_family = AF_INET;
-    address.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
-    bind_and_listen(socket, address, "127.0.0.1");
+bool is_ip_address(const std::string& host) {
+    return ip_address({host}).has_value();
+}
+
+Descriptor listen_on_address(const Endpoint& address) {
+    const std::string name = address.authority();
+    const sockaddr_storage bound = ip_address(address).value();
+    Descriptor socket(checked(::socket(bound.ss_family, socket_type, 0), "listen on " + name));
+    // Else the connections of the miner before would hold the port for a minute.
+    const int on = 1;
+    checked(setsockopt(socket.get(), SOL_SOCKET, SO_REUSEADDR, &on, sizeof on), "listen on " + name);
+    bind_and_listen(socket, bound, name);
     return socket;
 }
 

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "platform/descriptor.hpp"
+#include "platform/endpoint.hpp"
 #include "platform/loop.hpp"
 
 namespace adit::platform {
@@ -20,10 +21,13 @@ private:
     Poll poll_;
 };
 
+/// As `Endpoint` holds one.
+bool is_ip_address(const std::string& host);
+
 // These throw std::system_error.
 
-/// On 127.0.0.1, at a free port.
-Descriptor listen_on_loopback();
+/// The host must be an IP address, since a look-up would block. Port 0 takes a free one.
+Descriptor listen_on_address(const Endpoint& address);
 
 /// For this user alone. Replaces a socket on which nobody listens any more, and no other file.
 Descriptor listen_on_path(const std::string& path);

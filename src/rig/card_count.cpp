@@ -10,13 +10,14 @@ CardCount::CardCount(platform::Loop& loop, Machine& machine, IncidentLog& incide
       }) {}
 
 void CardCount::check(const config::Config& config, const Selection& selection) {
+    const size_t present = selection.devices.size();
+    missing_ = std::max(present + selection.missing.size(), config.expected_gpus) - present;
     std::string shortage;
     if (!selection.missing.empty()) {
         shortage =
             "there is no card " + platform::joined({selection.missing.begin(), selection.missing.end()});
-    } else if (selection.devices.size() < config.expected_gpus) {
-        shortage = formatted("only {} of the {} expected cards are in use", selection.devices.size(),
-                             config.expected_gpus);
+    } else if (present < config.expected_gpus) {
+        shortage = formatted("only {} of the {} expected cards are in use", present, config.expected_gpus);
     }
     const bool at_start = !std::exchange(checked_, true);
     if (std::exchange(shortage_, shortage) == shortage) return;

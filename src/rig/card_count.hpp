@@ -15,10 +15,12 @@ public:
 
     /// Empty if none is missing.
     const std::string& shortage() const { return shortage_; }
+    size_t missing() const { return missing_; }
 
 private:
     IncidentLog& incidents_;
     std::string shortage_;
+    size_t missing_ = 0;
     bool checked_ = false;
     platform::Timer reboot_timer_;
 };

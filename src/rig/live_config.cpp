@@ -45,10 +45,12 @@ config::Config ConfigSource::load() {
     }
 }
 
-LiveConfig::LiveConfig(platform::Loop& loop, ConfigSource source, Supervisor& supervisor)
+LiveConfig::LiveConfig(platform::Loop& loop, ConfigSource source, Supervisor& supervisor,
+                       std::function<void()> on_changed)
     : source_(std::move(source)),
       absolute_path_(source_.path.empty() ? "" : std::filesystem::absolute(source_.path)),
       supervisor_(supervisor),
+      on_changed_(std::move(on_changed)),
       good_config_(supervisor.config()),
       good_file_(loop, source_.state_dir, good_name, supervisor.incidents().state_trouble()),
       trial_file_(loop, source_.state_dir, trial_name, supervisor.incidents().state_trouble()),
@@ -94,6 +96,7 @@ LiveConfig::Outcome LiveConfig::reload() {
     log::info("config: {}", outcome.text);
     for (const std::string& warning : outcome.warnings) log::warning("{}", warning);
     supervisor_.reconfigure(std::move(config));
+    on_changed_();
     source_.problem.clear();
 
     if (!trial_ || trial_->text != text) {
@@ -140,6 +143,7 @@ void LiveConfig::fail_trial() {
     supervisor_.incidents().report(
         "config", "config", source_.problem + "; going back to the last good config", log::Level::error);
     supervisor_.reconfigure(good_config_);
+    on_changed_();
 }
 
 }  // namespace adit::rig

@@ -26,7 +26,9 @@ public:
         std::vector<std::string> warnings;
     };
 
-    LiveConfig(platform::Loop& loop, ConfigSource source, Supervisor& supervisor);
+    /// `on_changed` is called whenever the supervisor has been given another config.
+    LiveConfig(platform::Loop& loop, ConfigSource source, Supervisor& supervisor,
+               std::function<void()> on_changed);
 
     // These three throw config::Error, and then change nothing.
 
@@ -54,6 +56,7 @@ private:
     ConfigSource source_;  ///< Its text is that of the last good config.
     std::string absolute_path_;
     Supervisor& supervisor_;
+    std::function<void()> on_changed_;
     config::Config good_config_;
     platform::StateFile good_file_;
     platform::StateFile trial_file_;

@@ -44,6 +44,30 @@ void sum_up_devices(Snapshot& snapshot) {
                                                                       : "failed";
 }
 
+std::vector<std::string> notices(const Snapshot& snapshot) {
+    std::vector<std::string> lines;
+    if (!snapshot.config.problem.empty())
+        lines.push_back("mining on the last good config: " + snapshot.config.problem);
+    if (snapshot.config.trial == "running")
+        lines.emplace_back("the config is on trial until a share is accepted");
+    if (!snapshot.missing.empty()) lines.push_back(snapshot.missing);
+    for (const DeviceSnapshot& device : snapshot.devices) {
+        if (!device.fault.empty())
+            lines.push_back(formatted("card {} is set aside: {}", device.index, device.fault));
+        if (device.overclock_percent < 100) {
+            lines.push_back(formatted("card {} is held to {}% of its overclock, until you change that",
+                                      device.index, device.overclock_percent));
+        }
+    }
+    return lines;
+}
+
+bool is_healthy(const Snapshot& snapshot) {
+    return (snapshot.state == "mining" || snapshot.state == "paused") && snapshot.config.problem.empty() &&
+           snapshot.missing.empty() &&
+           std::ranges::count(snapshot.devices, "failed", &DeviceSnapshot::state) == 0;
+}
+
 std::string summary(const Snapshot& snapshot) {
     std::map<std::pair<std::string, std::string>, double> rates;  // by algorithm and unit
     for (const DeviceSnapshot& device : snapshot.devices) {

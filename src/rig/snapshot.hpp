@@ -70,6 +70,8 @@ struct Snapshot {
     uint64_t wrong = 0;
     std::optional<double> watts;
     std::string missing;
+    size_t missing_cards = 0;
+    std::vector<std::string> notices;
     ConfigSnapshot config;
     std::vector<PoolSnapshot> pools;
     std::vector<DeviceSnapshot> devices;
@@ -77,6 +79,12 @@ struct Snapshot {
 
 /// Fills in the state, the algorithm and the sums that follow from the devices.
 void sum_up_devices(Snapshot& snapshot);
+
+/// What calls for the owner.
+std::vector<std::string> notices(const Snapshot& snapshot);
+
+/// Whether it mines, or is paused as asked, on its config file and with no card missing or set aside.
+bool is_healthy(const Snapshot& snapshot);
 
 /// Such as "mining quark at 281.4 MH/s; 12 accepted, 0 rejected".
 std::string summary(const Snapshot& snapshot);

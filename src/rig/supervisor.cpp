@@ -244,7 +244,8 @@ Snapshot Supervisor::snapshot() const {
                       .accepted = accepted_,
                       .rejected = rejected_,
                       .unsent = unsent_,
-                      .missing = card_count_.shortage()};
+                      .missing = card_count_.shortage(),
+                      .missing_cards = card_count_.missing()};
     for (const auto& [index, station] : stations_) snapshot.devices.push_back(station.snapshot());
     snapshot.pools = groups_.snapshot(config_, snapshot.devices);
     sum_up_devices(snapshot);

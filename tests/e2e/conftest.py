@@ -1,9 +1,9 @@
 import contextlib
-import socket
 import subprocess
 
 import pytest
 
+from harness import ports
 from harness.miner import RELEASE, SANITIZED, Miner, wait_for
 from harness.nvml import Nvml
 from harness.pool import Pool
@@ -57,22 +57,17 @@ def rig(stack, nvml, public_binaries):
 
 @pytest.fixture
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
+    return ports.free_port()
 
 
 @pytest.fixture
 def start_server(stack, free_port):
     """Runs a program that listens on `free_port`."""
 
-    def is_listening():
-        with socket.socket() as probe:
-            return probe.connect_ex(("127.0.0.1", free_port)) == 0
-
     def start(*command, **options):
         process = stack.enter_context(subprocess.Popen(list(map(str, command)), **options))
         stack.callback(process.kill)
-        wait_for(is_listening)
+        wait_for(lambda: ports.is_listening(free_port))
         return process
 
     return start

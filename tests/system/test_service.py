@@ -234,6 +234,13 @@ def test_reload(mining):
     assert (mining.show("MainPID"), mining.nvml.settings(0)) == (pid, {"fan_percent": 55})
 
 
+def test_the_sandbox_lets_it_listen(mining):
+    mining.configure(more="[api]\nlisten = 4067\n")
+    mining.run("systemctl", "reload", "adit")
+    ask = "exec 3<>/dev/tcp/127.0.0.1/4067 && printf 'GET /healthz HTTP/1.0\\r\\n\\r\\n' >&3 && cat <&3"
+    assert "mining sha256d" in mining.run("bash", "-c", ask)
+
+
 def test_pings_go_on_while_the_pool_is_down(rig):
     rig.configure(port=3334)
     rig.run("systemctl", "start", "adit")

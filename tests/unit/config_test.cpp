@@ -136,6 +136,8 @@ TEST(Config, NamesTheFileLineAndKeyOfAFault) {
         {with_pool("name = 'a'\n") + with_pool("name = 'a'"),
          "adit.toml:10: pool.name: another pool has this name"},
         {with_pool("[api]\nlisten = '127.0.0.1:99999'"), "api.listen: the port must be"},
+        {with_pool("[api]\nlisten = '0.0.0.0'"), "api.listen: has no port"},
+        {with_pool("[api]\nlisten = 'http://0.0.0.0:4067'"), "api.listen: must look like 127.0.0.1:4067"},
         {with_pool("[[gpu]]\nfan_percent = 101"), "gpu.fan_percent: must be from 0 to 100"},
         {with_url("stratum+tcp://a:65536"),
          "adit.toml:2: pool.url: the port must be a number from 1 to 65535"},
@@ -179,9 +181,20 @@ TEST(Config, KeepsSecretsOutOfFaults) {
     }
 }
 
-TEST(Config, WarnsOfWhatItDoesNotActOn) {
-    const auto config = parse(with_pool("[api]\nlisten = '127.0.0.1:4067'"));
-    EXPECT_THAT(config.warnings, testing::ElementsAre(HasSubstr("api.listen: has no effect")));
+TEST(Config, ReadsWhereToListen) {
+    const auto with_address = [](const std::string& value) {
+        return parse(with_pool("[api]\nlisten = " + value));
+    };
+    for (const char* value : {"'127.0.0.1:4067'", "' LocalHost:4067 '", "'4067'", "4067"})
+        EXPECT_EQ(with_address(value).api.listen, (platform::Endpoint{"127.0.0.1", 4067})) << value;
+    EXPECT_EQ(with_address("'[::]:80'").api.listen, (platform::Endpoint{"[::]", 80}));
+    EXPECT_EQ(with_address("''").api.listen, std::nullopt);
+    EXPECT_EQ(parse(with_pool()).api.listen, std::nullopt);
+    EXPECT_THAT(config::to_json(with_address("4067")), HasSubstr(R"("listen": "127.0.0.1:4067")"));
+
+    const config::Config named = with_address("'rig01:4067'");
+    EXPECT_EQ(named.api.listen, std::nullopt);
+    EXPECT_THAT(named.warnings, testing::ElementsAre(HasSubstr("adit.toml:6: api.listen: opens no port")));
 }
 
 TEST(Config, ReadsANode) {

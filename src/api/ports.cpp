@@ -1,0 +1,70 @@
+#include "api/ports.hpp"
+
+#include "api/metrics.hpp"
+#include "api/page.hpp"
+#include "api/status_json.hpp"
+#include "platform/text.hpp"
+
+namespace adit::api {
+namespace {
+
+using Response = platform::HttpServer::Response;
+
+constexpr Duration port_retry_period = std::chrono::seconds(2);
+
+Response json_response(const std::string& json) {
+    return {.type = "application/json", .body = json + '\n'};
+}
+
+Response health_response(const rig::Snapshot& snapshot) {
+    std::string text = rig::summary(snapshot) + '\n';
+    for (const std::string& notice : snapshot.notices) text += platform::printable(notice, 600) + '\n';
+    return {.status = rig::is_healthy(snapshot) ? 200U : 503U, .body = text};
+}
+
+}  // namespace
+
+Ports::Ports(platform::Loop& loop, std::string state_dir, std::function<rig::Snapshot()> snapshot,
+             rig::IncidentLog& incidents)
+    : loop_(loop),
+      state_dir_(std::move(state_dir)),
+      snapshot_(std::move(snapshot)),
+      incidents_(incidents),
+      retry_timer_(loop, [this] { open_all(); }) {}
+
+void Ports::configure(const config::Api& addresses) {
+    http_.move_to(addresses.listen);
+    if (!addresses.listen) recorder_.reset();
+    if (addresses.listen && !recorder_)
+        recorder_.emplace(loop_, state_dir_, snapshot_, incidents_.state_trouble());
+    open_all();
+}
+
+void Ports::open_all() {
+    open(http_, [this](std::string_view path) { return answer_http(path); });
+}
+
+template <class Server>
+void Ports::open(Port<Server>& port, typename Server::Handler handler) {
+    if (!port.address || port.server) return;
+    try {
+        port.server.emplace(loop_, *port.address, std::move(handler));
+        log::info("{}: serving on {}", port.key, port.address->authority());
+    } catch (const std::system_error& error) {
+        if (!std::exchange(port.trouble_told, true))
+            incidents_.report("api", port.key, formatted("{}; mining on, and trying again", error.what()));
+        retry_timer_.start(port_retry_period);
+    }
+}
+
+Response Ports::answer_http(std::string_view path) {
+    if (path == "/") return {.type = "text/html; charset=utf-8", .body = adit_status_page};
+    if (path == "/status") return json_response(status_json(snapshot_()));
+    if (path == "/incidents") return json_response(rig::incidents_json(incidents_.all()));
+    if (path == "/history") return json_response(recorder_->json());
+    if (path == "/metrics") return {.type = metrics_type, .body = metrics_text(snapshot_())};
+    if (path == "/healthz") return health_response(snapshot_());
+    return {.status = 404, .body = "there is /, /status, /incidents, /history, /metrics and /healthz\n"};
+}
+
+}  // namespace adit::api
