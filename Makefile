@@ -157,7 +157,7 @@ $(BUILD)/adit $(BUILD)/unit-tests $(BUILD)/gpu-tests $(BUILD)/emulated-tests: $(
 	@$(CXX) $(CXXFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(if $(filter %-tests,$@),-lgtest_main -lgmock -lgtest) $(LIBRARIES)
 
 PARSERS := $(call folder_objects,$(wildcard $(addprefix src/,config/*.cpp platform/*.cpp pool/*.cpp pool/solo/*.cpp))) \
-	$(call objects,$(addprefix src/,api/request.cpp hardware/messages.cpp rig/work_source.cpp worker/messages.cpp))
+	$(call objects,$(addprefix src/,api/ccminer_reply.cpp api/request.cpp hardware/messages.cpp rig/work_source.cpp worker/messages.cpp))
 $(BUILD)/%.fuzzer: $(call objects,tests/fuzz/%.cpp) $(PARSERS) $(POW)
 	@echo "  LINK $@"
 	@$(CXX) $(CXXFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)

@@ -34,6 +34,7 @@ Ports::Ports(platform::Loop& loop, std::string state_dir, std::function<rig::Sna
 
 void Ports::configure(const config::Api& addresses) {
     http_.move_to(addresses.listen);
+    ccminer_.move_to(addresses.ccminer_listen);
     if (!addresses.listen) recorder_.reset();
     if (addresses.listen && !recorder_)
         recorder_.emplace(loop_, state_dir_, snapshot_, incidents_.state_trouble());
@@ -42,6 +43,7 @@ void Ports::configure(const config::Api& addresses) {
 
 void Ports::open_all() {
     open(http_, [this](std::string_view path) { return answer_http(path); });
+    open(ccminer_, snapshot_);
 }
 
 template <class Server>

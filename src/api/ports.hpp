@@ -1,5 +1,6 @@
 #pragma once
 
+#include "api/ccminer_server.hpp"
 #include "api/recorder.hpp"
 #include "platform/http_server.hpp"
 #include "rig/incident_log.hpp"
@@ -41,6 +42,7 @@ private:
     rig::IncidentLog& incidents_;
     std::optional<Recorder> recorder_;  ///< Only while there is a page to show it.
     Port<platform::HttpServer> http_{"api.listen"};
+    Port<CcminerServer> ccminer_{"api.ccminer_listen"};
     platform::Timer retry_timer_;
 };
 

@@ -1,11 +1,12 @@
 #include "cli/arguments.hpp"
 
 #include <CLI/CLI.hpp>
-#include <charconv>
 
+#include "config/ccminer_options.hpp"
 #include "config/pools.hpp"
 #include "cuda/cards.hpp"
 #include "platform/format.hpp"
+#include "platform/log.hpp"
 #include "platform/text.hpp"
 #include "platform/version.hpp"
 #include "pow/header.hpp"
@@ -22,16 +23,22 @@ CLI::Option* add_optional(CLI::App& command, const std::string& names, std::opti
         names, [&value](const Value& given) { value = given; }, help);
 }
 
-/// Always decimal: the library would read 010 as eight.
+/// The library would read 010 as eight.
 template <class Number>
 Number read_number(const char* flag, const std::string& text, Number least, Number most) {
-    Number value{};
-    const char* end = text.data() + text.size();
-    const auto [stop, error] = std::from_chars(text.data(), end, value);
-    if (error != std::errc{} || stop != end || !(value >= least && value <= most)) {
-        throw config::Error(formatted("{}: must be a number from {} to {}", flag, least, most));
-    }
-    return value;
+    return config::parsed_flag(
+        flag, text, [&](const std::string& digits) { return platform::parse_number(digits, least, most); });
+}
+
+/// Not as one of the library's lists, which give brackets in a password a meaning.
+CLI::Option* add_for_each_url(CLI::App& command, const char* names, std::optional<std::string>& first,
+                              std::vector<std::string>& rest, const char* help) {
+    const CLI::callback_t read = [&first, &rest](const CLI::results_t& values) {
+        first = values.front();
+        rest.assign(values.begin() + 1, values.end());
+        return true;
+    };
+    return command.add_option(names, read, help, false)->take_all();
 }
 
 template <class Number>
@@ -76,7 +83,7 @@ void add_device_flags(CLI::App& command, DeviceOptions& device) {
                        "Hold kernels to this much shared memory a block");
     const auto read_intensities = [&device](const std::vector<std::string>& list) {
         for (const std::string& text : list)
-            device.tuning.intensities.push_back(read_number("-i", platform::trimmed(text), 0.0, 31.0));
+            device.tuning.intensities.push_back(read_number("-i", text, 0.0, 31.0));
     };
     command
         .add_option_function<std::vector<std::string>>(
@@ -121,11 +128,15 @@ void add_pool_flags(CLI::App& command, config::Flags& pool) {
         .add_option("-o,--url", pool.urls, "The pool or node, in place of the file's; repeat it for spares")
         ->allow_extra_args(false)
         ->type_name("URL");
-    add_optional(command, "-u,--user", pool.user, "Your wallet or pool account")->type_name("USER");
-    add_optional(command, "-p,--pass", pool.password, "The pool password (default: x)")->type_name("PASS");
+    add_for_each_url(command, "-u,--user", pool.user, pool.spare_users, "Your wallet or pool account")
+        ->type_name("USER");
+    add_for_each_url(command, "-p,--pass", pool.password, pool.spare_passwords,
+                     "The pool password (default: x)")
+        ->type_name("PASS");
     add_optional(command, "-x,--proxy", pool.proxy, "A socks5h://, socks5:// or http:// proxy")
         ->type_name("URL");
-    add_optional(command, "-f,--diff-factor", pool.difficulty_factor, "Divide the pool's difficulty by this")
+    add_optional(command, "-f,--diff-factor,--diff", pool.difficulty_factor,
+                 "Divide the pool's difficulty by this")
         ->type_name("F");
     add_optional(command, "--coinbase-addr,--address", pool.address, "Solo: where the reward goes")
         ->type_name("ADDRESS");
@@ -139,6 +150,38 @@ void add_pool_flags(CLI::App& command, config::Flags& pool) {
     };
     command.add_option_function<std::string>("-v,--vote", read_vote, "heavy: your vote on the block reward")
         ->type_name("N");
+}
+
+void add_ccminer_flags(CLI::App& command, config::Flags& flags) {
+    for (const config::CcminerOption& option : config::ccminer_options()) {
+        const std::string name = formatted("--{}", option.name);
+        const std::string names = option.letter != 0 ? formatted("-{},{}", option.letter, name) : name;
+        const auto take = [&option, &flags, name, names](const std::string& value) {
+            if (option.carry_over == nullptr) return log::warning("{}: {}", names, option.warning());
+            config::parsed_flag(name.c_str(), value,
+                                [&](const std::string& text) { option.carry_over(text, flags); });
+        };
+        CLI::Option* added =
+            option.value_name == nullptr
+                ? command.add_flag_callback(names, [take] { take(""); })
+                : command.add_option_function<std::string>(names, take)->type_name(option.value_name);
+        added->description(option.remark)->group("As for ccminer");
+        if (option.carry_over == nullptr) added->group("")->take_last();
+    }
+}
+
+/// For `run`, with the flags of ccminer that stand for another command.
+void choose_run_command(const CLI::App& command, Invocation& invocation) {
+    Options& options = invocation.options;
+    options.pool.devices = options.device.devices;
+    invocation.command = command.count("--ndevs") > 0       ? devices
+                         : command.count("--cputest") > 0   ? selftest
+                         : command.count("--benchmark") > 0 ? bench
+                                                            : run;
+    if (invocation.command == run) return;
+    if (options.pool.algorithm)
+        options.algorithm = config::parsed_flag("-a", *options.pool.algorithm, config::parse_algorithm);
+    if (options.mining.time_limit_s > 0) options.seconds = options.mining.time_limit_s;
 }
 
 void define_commands(CLI::App& app, Invocation& invocation) {
@@ -158,6 +201,10 @@ void define_commands(CLI::App& app, Invocation& invocation) {
         .add_option("--helper-socket", options.mining.helper_socket,
                     "The hardware helper's service (default: start one as a child)")
         ->type_name("PATH");
+    add_ccminer_flags(run_command, options.pool);
+    for (const char* names : {"-n,--ndevs", "--cputest", "--benchmark"})
+        run_command.add_flag(names)->group("");
+    run_command.callback([&run_command, &invocation] { choose_run_command(run_command, invocation); });
 
     CLI::App& demo_command = add("demo", demo, "Mine for a few seconds against a built-in pool on loopback");
     add_algorithm(demo_command, options, " (default: quark)");
@@ -179,6 +226,11 @@ void define_commands(CLI::App& app, Invocation& invocation) {
     CLI::App& check_command = add("check", check, "Validate a config file");
     check_command.add_option("file", options.config_path, "The config")->type_name("FILE")->required();
     check_command.add_flag("--json", options.json, "Print the effective config, with secrets hidden");
+
+    add("import", import_config, "Print ccminer's config as adit's, and list what cannot be carried over")
+        .add_option("file", options.config_path, "ccminer's JSON file")
+        ->type_name("FILE")
+        ->required();
 
     CLI::App& status_command = add("status", status, "Ask the running miner how it is doing");
     status_command.add_flag("--json", options.json, "Print JSON");

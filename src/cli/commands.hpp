@@ -48,6 +48,7 @@ int bench(const Options& options);
 int selftest(const Options& options);
 int devices(const Options& options);
 int check(const Options& options);
+int import_config(const Options& options);
 int status(const Options& options);
 int pause(const Options& options);
 int resume(const Options& options);

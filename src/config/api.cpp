@@ -4,7 +4,7 @@
 
 namespace adit::config {
 
-void read_api(const Section& file, Config& config) {
+void read_api(const Section& file, const Flags& flags, Config& config) {
     const Section api = file.section("api", {"listen", "ccminer_listen"});
     const auto address = [&](const char* key) -> std::optional<platform::Endpoint> {
         if (api.name(key).value_or("").empty()) return std::nullopt;
@@ -19,8 +19,9 @@ void read_api(const Section& file, Config& config) {
         return std::nullopt;
     };
     config.api.listen = address("listen");
-    if (address("ccminer_listen"))
-        config.warnings.push_back(api.place("ccminer_listen") + ": has no effect in this version");
+    config.api.ccminer_listen = address("ccminer_listen");
+    if (const auto& flag = flags.ccminer_listen)
+        config.api.ccminer_listen = flag->empty() ? std::nullopt : std::optional(parse_address(*flag));
 }
 
 }  // namespace adit::config

@@ -6,6 +6,7 @@
 #include <filesystem>
 
 #include "config/api.hpp"
+#include "config/ccminer_options.hpp"
 #include "config/gpu_sections.hpp"
 #include "config/pools.hpp"
 #include "config/url.hpp"
@@ -54,8 +55,10 @@ Section top_section(std::string_view text, const std::string& path) {
 }
 
 Section parse_file(std::string_view text, const std::string& path) {
-    if (text.size() > max_file_bytes)
-        throw Error(formatted("{}: is larger than {} KB", path, max_file_bytes / 1024));
+    check_size(text, path);
+    if (text.substr(0, text.find_first_not_of(" \t\r\n\ufeff") + 1).ends_with('{'))
+        throw Error(
+            formatted("{0}:1: this is JSON, as for ccminer; 'adit import {0}' prints it as TOML", path));
     if (std::ranges::count(text, '.') > max_dots)
         throw Error(formatted("{}: holds more than {} dots", path, max_dots));
     if (platform::trimmed(text).empty())
@@ -67,11 +70,12 @@ Config read(const Section& file, const std::string& path, const Flags& flags) {
     Config config;
     read_rig(file, config);
     std::string proxy = read_network(file, config.timeouts);
-    if (flags.proxy) proxy = parsed_flag("-x", *flags.proxy, parse_proxy_url);
+    if (flags.proxy) proxy = parsed_flag("-x", with_scheme(*flags.proxy), parse_proxy_url);
+    if (flags.job_timeout_s) config.timeouts.job = from_seconds(*flags.job_timeout_s);
     config.watchdog = read_watchdog(file);
     read_pools(file, flags, proxy, std::filesystem::path(path).parent_path(), config);
     config.webhook = file.section("alerts", {"webhook"}).parsed("webhook", parse_web_url);
-    read_api(file, config);
+    read_api(file, flags, config);
     if (config.pools.empty()) file.fail("pool", "is missing; add a [[pool]] section with url, user and algo");
     read_gpu_sections(file, flags, config);
     return config;
@@ -96,6 +100,11 @@ std::string read_text(const std::string& path) {
     } catch (const std::system_error& error) {
         throw Error(error.what());
     }
+}
+
+void check_size(std::string_view text, const std::string& path) {
+    if (text.size() > max_file_bytes)
+        throw Error(formatted("{}: is larger than {} KB", path, max_file_bytes / 1024));
 }
 
 Config load(const std::string& path, const Flags& flags) {

@@ -45,6 +45,7 @@ struct Watchdog {
 /// Where the read-only ports listen, if anywhere.
 struct Api {
     std::optional<platform::Endpoint> listen;
+    std::optional<platform::Endpoint> ccminer_listen;
 
     bool operator==(const Api&) const = default;
 };
@@ -68,7 +69,7 @@ struct Config {
     const std::string& proxy() const { return pools.front().route.proxy; }
 };
 
-/// The pool flags of the command line. They win over the file.
+/// The flags of the command line that stand for keys. They win over the file.
 struct Flags {
     std::vector<std::string> urls;
     std::optional<std::string> algorithm;
@@ -80,10 +81,23 @@ struct Flags {
     std::optional<std::string> cookie_file;
     std::optional<uint16_t> vote;
     std::optional<std::string> personalization;
+    /// Where `user` or `password` is for the first URL alone: those for the others.
+    std::vector<std::string> spare_users;
+    std::vector<std::string> spare_passwords;
+    bool no_extranonce = false;
+    std::optional<double> job_timeout_s;
+    std::optional<std::string> ccminer_listen;  ///< Empty for nowhere.
+    std::optional<double> stop_temp_c;
+    std::optional<double> resume_temp_c;
+    std::vector<std::optional<double>> power_limits_w;  ///< For the cards in use, in order.
+    std::vector<std::string> devices;                   ///< Which those are, where not all.
 };
 
 /// A byte more than a config may hold, at most.
 std::string read_text(const std::string& path);
+
+/// Throws for more than a config may hold.
+void check_size(std::string_view text, const std::string& path);
 
 Config load(const std::string& path, const Flags& flags = {});
 

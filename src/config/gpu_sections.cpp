@@ -83,6 +83,33 @@ void read_gpu_sections(const Section& file, const Flags& flags, Config& config) 
         if (names && !flags.urls.empty())
             config.warnings.push_back(section.place("pools") + ": has no effect, as -o replaces the pools");
     }
+    Flags with_devices = flags;
+    if (flags.devices.empty()) with_devices.devices = config.devices;
+    std::ranges::move(gpu_entries_of(with_devices, "--", config.warnings), std::back_inserter(config.gpus));
+}
+
+std::vector<GpuEntry> gpu_entries_of(const Flags& flags, const std::string& prefix,
+                                     std::vector<std::string>& warnings) {
+    std::vector<GpuEntry> entries;
+    if (flags.stop_temp_c && flags.resume_temp_c >= flags.stop_temp_c)
+        throw Error(prefix + "resume-temp: must be below max-temp");
+    if (flags.stop_temp_c || flags.resume_temp_c)
+        entries.push_back(
+            {.settings = {.stop_temp_c = flags.stop_temp_c, .resume_temp_c = flags.resume_temp_c}});
+
+    const std::string place = prefix + "plimit";
+    for (size_t i = 0; i < flags.power_limits_w.size(); ++i) {
+        if (!flags.devices.empty() && i == flags.devices.size()) {
+            warnings.push_back(place + ": has more values than there are devices");
+            break;
+        }
+        if (!flags.power_limits_w[i]) continue;
+        entries.push_back(
+            {.match = flags.devices.empty() ? std::to_string(i) : platform::trimmed(flags.devices[i]),
+             .settings = {.controls = {.power_limit_w = flags.power_limits_w[i]},
+                          .places = {{"match", place}, {"power_limit_w", place}}}});
+    }
+    return entries;
 }
 
 }  // namespace adit::config

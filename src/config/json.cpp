@@ -89,7 +89,9 @@ std::string to_json(const Config& config) {
                 {"watchdog", watchdog_json(config.watchdog)},
                 {"gpu", Json::array()},
                 {"alerts", {{"webhook", config.webhook ? config.webhook->shown : ""}}},
-                {"api", {{"listen", address_text(config.api.listen)}}}};
+                {"api",
+                 {{"listen", address_text(config.api.listen)},
+                  {"ccminer_listen", address_text(config.api.ccminer_listen)}}}};
     for (const pool::Settings& pool : config.pools) all["pool"].push_back(pool_json(pool));
     for (const GpuEntry& entry : config.gpus) all["gpu"].push_back(gpu_json(entry, config.pools));
     return all.dump(2, ' ', false, Json::error_handler_t::replace);

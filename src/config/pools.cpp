@@ -12,7 +12,6 @@
 namespace adit::config {
 namespace {
 
-constexpr size_t max_pools = 32;
 constexpr double least_factor = 1e-12;
 constexpr double most_factor = 1e12;
 constexpr const char* no_solo_equihash = "is a node, and adit mines Equihash only at stratum pools";
@@ -114,6 +113,7 @@ void apply(const Flags& flags, pool::Settings& pool) {
     if (!(pool.difficulty_factor >= least_factor && pool.difficulty_factor <= most_factor)) {
         throw Error(formatted("-f: must be from {} to {}", least_factor, most_factor));
     }
+    if (flags.no_extranonce) pool.extranonce_subscribe = false;
     if (flags.vote) pool.vote = flags.vote;
     if (flags.personalization)
         pool.personalization = parsed_flag("--pers", *flags.personalization, parse_personalization);
@@ -139,6 +139,10 @@ std::vector<pool::Settings> pools_from_flags(const Flags& flags,
             pool.personalization = replaced.front().personalization;
         }
         apply(flags, pool);
+        if (pools.size() > 1 && !flags.spare_users.empty())
+            pool.user = platform::trimmed(flags.spare_users.at(pools.size() - 2));
+        if (pools.size() > 1 && !flags.spare_passwords.empty())
+            pool.password = flags.spare_passwords.at(pools.size() - 2);
         if (pool.algorithm == nullptr) throw Error("no algorithm; name the pool's with -a");
         if (pool.node && pool.algorithm->is_equihash()) throw Error(formatted("-o: {}", no_solo_equihash));
         if (lacks_login(pool)) {
@@ -175,6 +179,11 @@ std::string parse_personalization(const std::string& text) {
 
 void read_pools(const Section& file, const Flags& flags, const std::string& proxy, const std::string& folder,
                 Config& config) {
+    for (const auto& [flag, spares] :
+         {std::pair{"-u", flags.spare_users.size()}, {"-p", flags.spare_passwords.size()}}) {
+        if (spares > 0 && spares + 1 != flags.urls.size())
+            throw Error(formatted("{}: give it once, or once for each -o", flag));
+    }
     const auto sections =
         file.sections("pool", {"name", "url", "user", "password", "algo", "difficulty_factor",
                                "extranonce_subscribe", "redirect_hosts", "tls_ca_file", "tls_pin",

@@ -4,6 +4,8 @@
 
 namespace adit::config {
 
+inline constexpr size_t max_pools = 32;
+
 /// The `[[pool]]` sections with the flags laid over them, or the pools that `-o` puts in their place.
 /// Needs the rig's name in `config`, and adds to its pools and warnings.
 void read_pools(const Section& file, const Flags& flags, const std::string& proxy, const std::string& folder,

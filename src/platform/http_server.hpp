@@ -16,7 +16,6 @@ namespace adit::platform {
 class HttpServer {
 public:
     static constexpr size_t max_request_bytes = size_t{16} * 1024;
-    static constexpr size_t max_requests_a_second = 500;
 
     struct Response {
         unsigned status = 200;
@@ -39,7 +38,7 @@ private:
     Response respond(std::string_view method, std::string_view path);
 
     Handler handler_;
-    Throttle requests_{max_requests_a_second, std::chrono::seconds(1)};
+    Throttle requests_{Visits::max_requests_a_second, std::chrono::seconds(1)};
     Visits visits_;
     Listener listener_;
     Daemon daemon_;

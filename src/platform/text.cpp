@@ -34,6 +34,15 @@ std::string joined(const std::vector<std::string_view>& items) {
     return fmt::to_string(fmt::join(items, ", "));
 }
 
+std::vector<std::string> split(std::string_view text, char separator) {
+    std::vector<std::string> parts;
+    for (size_t start = 0, end = 0; end != std::string_view::npos; start = end + 1) {
+        end = text.find(separator, start);
+        parts.push_back(trimmed(text.substr(start, end - start)));
+    }
+    return parts;
+}
+
 std::string canonical_host(std::string_view host) {
     const bool bare_ipv6 = host.find(':') != std::string_view::npos && !host.starts_with('[');
     return bare_ipv6 ? "[" + lower_case(host) + "]" : lower_case(host);

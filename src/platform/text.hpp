@@ -1,10 +1,13 @@
 #pragma once
 
+#include <charconv>
 #include <ctime>
+#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "platform/format.hpp"
 #include "platform/time.hpp"
 
 namespace adit::platform {
@@ -19,6 +22,21 @@ std::string lower_case(std::string_view text);
 
 /// With commas.
 std::string joined(const std::vector<std::string_view>& items);
+
+/// The parts, each trimmed.
+std::vector<std::string> split(std::string_view text, char separator);
+
+/// Always decimal, so that 010 is ten. Throws std::invalid_argument.
+template <class Number>
+Number parse_number(std::string_view text, Number least, Number most) {
+    const std::string digits = trimmed(text);
+    const char* end = digits.data() + digits.size();
+    Number value{};
+    const auto [stop, error] = std::from_chars(digits.data(), end, value);
+    if (error != std::errc{} || stop != end || !(value >= least && value <= most))
+        throw std::invalid_argument(formatted("must be a number from {} to {}", least, most));
+    return value;
+}
 
 /// In lower case, and in brackets if it is an IPv6 address.
 std::string canonical_host(std::string_view host);

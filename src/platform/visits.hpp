@@ -14,6 +14,8 @@ public:
     static constexpr size_t max_open = 256;
     /// In all, however busy the client keeps it.
     static constexpr std::chrono::seconds max_time{10};
+    /// For the port's owner to keep to, as only it can word a refusal.
+    static constexpr size_t max_requests_a_second = 500;
 
     explicit Visits(Loop& loop);
 

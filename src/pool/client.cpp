@@ -36,6 +36,11 @@ void Client::close() {
     disconnect_timer_.start({});
 }
 
+void Client::mined_for(Duration time) {
+    record_.mined += time;
+    record_.credit.mined_for(time);
+}
+
 void Client::got_job(const JobPointer& job) {
     if (phase_ == Phase::closed) return;
     if (phase_ == Phase::opening) {
@@ -53,8 +58,10 @@ void Client::got_job(const JobPointer& job) {
 
 void Client::got_verdict(const Verdict& verdict) {
     ++(verdict.accepted ? record_.accepted : record_.rejected);
+    record_.reply_time = Clock::now() - verdict.receipt.sent_at;
     events_.on_verdict(verdict);
     if (verdict.accepted) {
+        record_.last_accepted = Clock::now();
         record_.credit.accepted(verdict.receipt.hashes);
         rejects_.accepted();
     } else if (rejects_.rejected(timeouts_.max_rejects, Clock::now())) {
@@ -85,6 +92,7 @@ void Client::reconnect_after(Duration least_wait) {
 }
 
 void Client::end(End why, Duration wait) {
+    if (has_work()) ++record_.disconnects;
     phase_ = Phase::closed;
     disconnect_timer_.start({});
     events_.on_end(why, wait);

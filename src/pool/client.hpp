@@ -33,6 +33,10 @@ public:
         uint64_t rejected = 0;
         CreditMeter credit;
         std::string last_error;
+        uint64_t disconnects = 0;  ///< Of connections that had given work.
+        Duration mined{};
+        std::optional<Duration> reply_time;  ///< Of the last verdict.
+        std::optional<Instant> last_accepted;
     };
 
     Client(platform::Loop& loop, Settings settings, const Timeouts& timeouts, Events events);
@@ -47,7 +51,7 @@ public:
     /// For when a job's nonces have run out. False if there is no way to ask.
     virtual bool ask_for_work() { return false; }
 
-    void mined_for(Duration time) { record_.credit.mined_for(time); }
+    void mined_for(Duration time);
     void rename(const std::string& name) { settings_.name = name; }
     const Settings& settings() const { return settings_; }
     const Record& record() const { return record_; }

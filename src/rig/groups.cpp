@@ -18,6 +18,18 @@ size_t rank_of(PoolState state) {
            pool_states.begin();
 }
 
+void add_record(PoolSnapshot& pool, const pool::Client::Record& record) {
+    pool.accepted += record.accepted;
+    pool.rejected += record.rejected;
+    pool.disconnects += record.disconnects;
+    pool.mined_s = std::max(pool.mined_s, to_seconds(record.mined));
+    if (record.reply_time)
+        pool.reply_ms = std::max(pool.reply_ms.value_or(0), 1000 * to_seconds(*record.reply_time));
+    if (!record.last_accepted) return;
+    const double age_s = to_seconds(Clock::now() - *record.last_accepted);
+    pool.last_accepted_s = std::min(pool.last_accepted_s.value_or(age_s), age_s);
+}
+
 }  // namespace
 
 void Groups::arrange(const config::Config& config, const Wishes& wishes) {
@@ -82,8 +94,7 @@ std::vector<PoolSnapshot> Groups::snapshot(const config::Config& config,
             const pool::Client::Record& record = group->pools.client(i).record();
             const PoolState state = group->pools.state(i);
             PoolSnapshot& pool = pools[place];
-            pool.accepted += record.accepted;
-            pool.rejected += record.rejected;
+            add_record(pool, record);
             if (state == PoolState::mining) {
                 pool.credited_rate += record.credit.rate();
                 for (const DeviceSnapshot& card : cards)

@@ -21,12 +21,18 @@ struct PoolSnapshot {
     double rate = 0;
     double credited_rate = 0;
     std::string unit = "H/s";
+    uint64_t disconnects = 0;
+    double mined_s = 0;
+    std::optional<double> reply_ms;
+    std::optional<double> last_accepted_s;
 };
 
 struct DeviceSnapshot {
     size_t index = 0;
     std::string name;
     std::string pci;
+    int architecture = 0;
+    uint64_t memory_mib = 0;
     std::string state;
     std::string fault;
     std::string algo;

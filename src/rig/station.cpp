@@ -138,6 +138,8 @@ DeviceSnapshot Station::snapshot() const {
     return {.index = card_.device().index,
             .name = hardware_.identity().name,
             .pci = hardware_.identity().pci,
+            .architecture = card_.device().card.architecture,
+            .memory_mib = card_.device().card.memory_mib,
             .state = state(),
             .fault = watchdog_.aside_because(),
             .algo = job_ ? std::string(job_->algorithm->name) : "",
