@@ -21,12 +21,18 @@ struct PoolSnapshot {
     double rate = 0;
     double credited_rate = 0;
     std::string unit = "H/s";
+    uint64_t disconnects = 0;
+    double mined_s = 0;
+    std::optional<double> reply_ms;
+    std::optional<double> last_accepted_s;
 };
 
 struct DeviceSnapshot {
     size_t index = 0;
     std::string name;
     std::string pci;
+    int architecture = 0;
+    uint64_t memory_mib = 0;
     std::string state;
     std::string fault;
     std::string algo;
@@ -70,6 +76,8 @@ struct Snapshot {
     uint64_t wrong = 0;
     std::optional<double> watts;
     std::string missing;
+    size_t missing_cards = 0;
+    std::vector<std::string> notices;
     ConfigSnapshot config;
     std::vector<PoolSnapshot> pools;
     std::vector<DeviceSnapshot> devices;
@@ -77,6 +85,12 @@ struct Snapshot {
 
 /// Fills in the state, the algorithm and the sums that follow from the devices.
 void sum_up_devices(Snapshot& snapshot);
+
+/// What calls for the owner.
+std::vector<std::string> notices(const Snapshot& snapshot);
+
+/// Whether it mines, or is paused as asked, on its config file and with no card missing or set aside.
+bool is_healthy(const Snapshot& snapshot);
 
 /// Such as "mining quark at 281.4 MH/s; 12 accepted, 0 rejected".
 std::string summary(const Snapshot& snapshot);
