@@ -46,7 +46,7 @@ FUZZING := -O1 -g1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
 # Machine code for each architecture, and PTX for the last, with which the driver can serve a later card too.
 GENCODE := $(foreach n,$(ARCH:sm_%=%),-gencode arch=compute_$(n),code=sm_$(n)) \
 	$(foreach n,$(lastword $(ARCH:sm_%=%)),-gencode arch=compute_$(n),code=compute_$(n))
-NVCCFLAGS := -std=c++20 -O2 -Ikernels -isystem kernels/cuda/compat --expt-relaxed-constexpr -Wno-deprecated-gpu-targets $(GENCODE) \
+NVCCFLAGS := -std=c++20 -O2 -Ikernels -isystem kernels/cuda/compat --expt-relaxed-constexpr -Wno-deprecated-gpu-targets \
 	$(if $(WERROR),-Werror all-warnings)
 
 # nvcc is asked for its library folders: the one on the PATH may be a script, far from its toolkit.
@@ -54,21 +54,24 @@ CUDA_FOLDERS = $(patsubst -L%,%,$(filter -L%,$(subst ",,$(shell $(NVCC) --dryrun
 CUDART = $(firstword $(wildcard $(CUDA_FOLDERS:%=%/libcudart_static.a)) -lcudart_static)
 LIBUV = $(firstword $(filter /%,$(foreach name,libuv_a.a libuv.a,$(shell $(CXX) -print-file-name=$(name)))) -luv)
 # Debian builds libmicrohttpd with GnuTLS, which adit does not use. libcurl's package brings that library too.
-LIBRARIES = $(LIBUV) -l:libmicrohttpd.a -lgnutls $(if $(NVCC),$(CUDART)) -lcurl -lcrypto -lsystemd -ldl -lrt -pthread
+LIBRARIES = $(LIBUV) -l:libmicrohttpd.a -lgnutls $(PTX_COMPILER) $(if $(NVCC),$(CUDART)) -lcurl -lcrypto -lsystemd -ldl -lrt -pthread
 
 objects = $(patsubst %,$(BUILD)/objects/%.o,$(1))
 # With JOIN, a folder's files are compiled as one. Most of the time goes on the libraries' headers.
 folder_objects = $(call objects,$(if $(JOIN),$(sort $(patsubst %/,%.joined,$(dir $(1)))),$(1)))
 NO_CUDA := kernels/cuda/absent.cpp
-KERNELS := $(call objects,$(filter-out $(NO_CUDA),$(wildcard kernels/*.cpp kernels/*/*.cpp)) \
+.DEFAULT_GOAL := all
+include kernels/kawpow/kawpow.mk
+KERNELS := $(KAWPOW_COMPILER) $(call objects,$(filter-out $(NO_CUDA),$(wildcard kernels/*.cpp kernels/*/*.cpp)) \
 	$(if $(NVCC),$(wildcard kernels/*/*.cu),$(NO_CUDA)))
 POW := $(call objects,$(wildcard src/pow/*.cpp src/pow/*/*.cpp))
 CORE := $(call folder_objects,$(filter-out src/cli/% src/pow/%,$(wildcard src/*/*.cpp src/*/*/*.cpp)))
 CLI := $(call folder_objects,$(wildcard src/cli/*.cpp))
 TEST_SUPPORT := $(call objects,$(wildcard tests/support/*.cpp))
 UNIT_TESTS := $(call folder_objects,$(wildcard tests/unit/*.cpp))
-EMULATED := $(call objects,$(wildcard tests/emulator/*.cpp) kernels/scanner.cpp \
-	$(addsuffix .emulated,$(filter-out kernels/cuda/cards.cu,$(wildcard kernels/*/*.cu tests/emulator/*.cu))))
+NEED_DRIVER := kernels/cuda/cards.cu kernels/cuda/loaded_kernel.cu kernels/kawpow/cuda.cu
+EMULATED := $(call objects,$(wildcard tests/emulator/*.cpp) kernels/scanner.cpp kernels/kawpow/program.cpp \
+	$(addsuffix .emulated,$(filter-out $(NEED_DRIVER),$(wildcard kernels/*/*.cu tests/emulator/*.cu))))
 GPU_TESTS := $(call objects,$(wildcard tests/gpu/*.cpp))
 NVML_STAND_IN := $(BUILD)/libnvml-stand-in.so
 
@@ -185,7 +188,7 @@ $(BUILD)/objects/%.joined.o: $$(wildcard $$*/*.cpp) $(BUILD)/host-flags
 $(BUILD)/objects/%.cu.o: %.cu $(BUILD)/cuda-flags
 	@echo "  NVCC $< for $(ARCH)"
 	@mkdir -p $(@D)
-	@$(NVCC) $(NVCCFLAGS) -MMD -MP -c $< -o $@
+	@$(NVCC) $(NVCCFLAGS) $(GENCODE) -MMD -MP -c $< -o $@
 
 # As nvcc does, this includes the runtime's header unasked.
 $(BUILD)/objects/%.cu.emulated.o: %.cu $(BUILD)/host-flags
@@ -196,7 +199,7 @@ $(BUILD)/objects/%.cu.emulated.o: %.cu $(BUILD)/host-flags
 
 # These files change only when the flags do, and so make what was built with other flags out of date.
 $(BUILD)/host-flags: FLAGS = $(CXX) $(LANGUAGE) $(CPPFLAGS) $(CXXFLAGS)
-$(BUILD)/cuda-flags: FLAGS = $(NVCC) $(GENCODE)
+$(BUILD)/cuda-flags: FLAGS = $(NVCC) $(GENCODE) $(PTX_COMPILER)
 $(BUILD)/host-flags $(BUILD)/cuda-flags: prerequisites
 	@mkdir -p $(@D)
 	@echo '$(FLAGS)' | cmp -s - $@ || echo '$(FLAGS)' >$@

@@ -11,6 +11,8 @@
 #include <string_view>
 #include <vector>
 
+#include "dataset.hpp"
+
 namespace adit::kernels {
 
 enum class Backend { cpu, cuda };
@@ -54,11 +56,18 @@ public:
 
     /// Sleeps until the oldest batch is done, and looks once after every `nap`.
     virtual BatchResult collect(std::chrono::nanoseconds nap) = 0;
+
+    /// Only KawPow and Etchash have one.
+    virtual Dataset* dataset() { return nullptr; }
+
+    /// For KawPow on a card: the machine code for the batches to come. None may be in flight.
+    virtual void use_program(std::span<const uint8_t> /*code*/) {}
 };
 
 struct ScannerOptions {
     size_t shared_bytes = SIZE_MAX;    ///< Holds kernels to this much shared memory a block.
     uint32_t max_blocks = UINT32_MAX;  ///< Holds launches to this many blocks, as on a smaller card.
+    DatasetRecipe dataset{};
 };
 
 /// What a scanner throws when its device fails.

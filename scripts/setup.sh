@@ -115,12 +115,25 @@ install_from_conda_forge() {
 
 # 12.9 builds for every card from Pascal on, and its programs run on drivers from 525 on.
 fetch_cuda() {
-    install_from_conda_forge cuda cuda-version=12.9 cuda-nvcc-tools cuda-nvcc-impl cuda-cudart-static cuda-cccl
+    install_from_conda_forge cuda cuda-version=12.9 cuda-nvcc-tools cuda-nvcc-impl cuda-cudart-static cuda-cccl \
+        libnvptxcompiler-dev
 }
 
 install_cuda() {
     [[ -z ${NVCC+chosen} && -z $(scripts/find-nvcc.sh) ]] && command -v micromamba >/dev/null || return 0
     fetch_cuda
+}
+
+# KawPow needs it, and some installs of the toolkit lack it. It has to read the PTX of their nvcc.
+install_ptx_compiler() {
+    local nvcc version
+    nvcc=${NVCC-$(scripts/find-nvcc.sh)}
+    [[ -n $nvcc ]] && command -v micromamba >/dev/null || return 0
+    "$nvcc" -E -x cu -include nvPTXCompiler.h /dev/null >/dev/null 2>&1 && return 0
+    version=$("$nvcc" --version | sed -nE 's/.*release ([0-9.]+),.*/\1/p')
+    [[ ! -d .deps/ptx-$version/targets ]] || return 0
+    install_from_conda_forge "ptx-$version" --no-deps "libnvptxcompiler-dev_linux-64=${version/#12.*/12.9}" ||
+        echo "That failed, so this build will not mine KawPow on a card." >&2
 }
 
 install_release_cuda() {
@@ -170,6 +183,7 @@ fi
 
 ((${#missing[@]} == 0)) || install_packages "${missing[@]}"
 if wanted build; then install_cuda; fi
+if wanted build; then install_ptx_compiler; fi
 if wanted release; then install_release_cuda; fi
 if wanted test; then install_foundation; fi
 if wanted lint; then install_ruff; fi

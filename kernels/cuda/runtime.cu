@@ -43,6 +43,21 @@ size_t free_card_memory() {
     return free;
 }
 
+DeviceMemory<std::byte> allocate_or_refuse(size_t bytes, const std::string& user) {
+    constexpr size_t mb = size_t{1} << 20;
+    const size_t free = free_card_memory();
+    std::byte* d_memory = nullptr;
+    const cudaError_t error = bytes > free ? cudaErrorMemoryAllocation : cudaMalloc(&d_memory, bytes);
+    if (error == cudaErrorMemoryAllocation) {
+        cudaGetLastError();  // or the next launch would report it
+        throw DeviceError(user + " needs " + std::to_string((bytes + mb - 1) / mb) +
+                              " MB of card memory, and " + std::to_string(free / mb) + " MB is free",
+                          true);
+    }
+    check(error, "allocate card memory");
+    return DeviceMemory<std::byte>(d_memory);
+}
+
 Stream make_stream() {
     cudaStream_t stream = nullptr;
     check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "create a stream");

@@ -38,6 +38,9 @@ DeviceMemory<T> allocate_on_device(size_t count = 1) {
     return DeviceMemory<T>(memory);
 }
 
+/// Throws a permanent DeviceError that says what `user` needs, if the card has too little memory free.
+DeviceMemory<std::byte> allocate_or_refuse(size_t bytes, const std::string& user);
+
 template <class T>
 PinnedMemory<T> allocate_pinned() {
     T* memory = nullptr;

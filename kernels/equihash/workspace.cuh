@@ -29,20 +29,8 @@ public:
     /// Throws a permanent DeviceError that names the need, if the card has too little memory free.
     Workspace() {
         lay_out();
-        constexpr size_t mb = size_t{1} << 20;
-        const size_t free = free_card_memory();
-        std::byte* d_memory = nullptr;
-        const cudaError_t error = bytes_ > free ? cudaErrorMemoryAllocation : cudaMalloc(&d_memory, bytes_);
-        if (error == cudaErrorMemoryAllocation) {
-            cudaGetLastError();  // or the next launch would report it
-            throw DeviceError("Equihash " + std::to_string(D::n) + "," + std::to_string(D::k) + " needs " +
-                                  std::to_string((bytes_ + mb - 1) / mb) + " MB of card memory, and " +
-                                  std::to_string(free / mb) + " MB is free",
-                              true);
-        }
-        check(error, "allocate card memory");
-        d_memory_.reset(d_memory);
-
+        d_memory_ =
+            allocate_or_refuse(bytes_, "Equihash " + std::to_string(D::n) + "," + std::to_string(D::k));
         lay_out();
         for (uint32_t i = 0; i < D::k; ++i) layers[i].d_sizes = d_state->counters.sizes[i];
         candidates.d_counts = d_state->counters.candidates;

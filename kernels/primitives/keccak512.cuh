@@ -1,4 +1,4 @@
-// Keccak-512 of a digest, or of a message of two blocks.
+// Keccak-512 of a few words, or of a message of two blocks.
 #pragma once
 
 #include "primitives/message.cuh"
@@ -13,22 +13,23 @@ ADIT_TABLE std::array<uint64_t, 24> round_constants = {
     0x8000000000008003, 0x8000000000008002, 0x8000000000000080, 0x000000000000800a, 0x800000008000000a,
     0x8000000080008081, 0x8000000000008080, 0x0000000080000001, 0x8000000080008008};
 
-ADIT_DEVICE void round(uint64_t (&a)[25], uint64_t constant) {
+template <class Word>
+ADIT_DEVICE void round(Word (&a)[25], Word constant) {
     constexpr int turns[25] = {0,  1,  62, 28, 27, 36, 44, 6,  55, 20, 3,  10, 43,
                                25, 39, 41, 45, 15, 21, 8,  18, 2,  61, 56, 14};
-    uint64_t parity[5];
-    uint64_t turned_parity[5];
+    Word parity[5];
+    Word turned_parity[5];
     ADIT_UNROLL
     for (int x = 0; x < 5; ++x) {
         parity[x] = xor3(xor3(a[x], a[x + 5], a[x + 10]), a[x + 15], a[x + 20]);
         turned_parity[x] = rotate_left(parity[x], 1);
     }
-    uint64_t b[25];
+    Word b[25];
     ADIT_UNROLL
     for (int i = 0; i < 25; ++i) {
         const int x = i % 5;
         const int y = i / 5;
-        const uint64_t mixed = xor3(a[i], parity[(x + 4) % 5], turned_parity[(x + 1) % 5]);
+        const Word mixed = xor3(a[i], parity[(x + 4) % 5], turned_parity[(x + 1) % 5]);
         b[y + 5 * ((2 * x + 3 * y) % 5)] = rotate_left(mixed, turns[i]);
     }
     ADIT_UNROLL
@@ -44,15 +45,28 @@ ADIT_DEVICE void permute(uint64_t (&a)[25]) {
     round(a, round_constants[23]);
 }
 
-}  // namespace keccak_detail
-
-ADIT_DEVICE Digest keccak512(const Digest& message) {
+/// Of a message that fits one block.
+template <size_t digest_words, size_t words>
+ADIT_DEVICE std::array<uint64_t, digest_words> hash_block(const std::array<uint64_t, words>& message) {
+    constexpr size_t rate = 25 - 2 * digest_words;
+    static_assert(words < rate);
     uint64_t a[25] = {};
     ADIT_UNROLL
-    for (int i = 0; i < 8; ++i) a[i] = message[i];
-    a[8] = 0x8000000000000001;
-    keccak_detail::permute(a);
-    return {a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7]};
+    for (size_t i = 0; i < words; ++i) a[i] = message[i];
+    a[words] = 0x01;
+    a[rate - 1] |= uint64_t{1} << 63;
+    permute(a);
+    std::array<uint64_t, digest_words> digest;
+    ADIT_UNROLL
+    for (size_t i = 0; i < digest_words; ++i) digest[i] = a[i];
+    return digest;
+}
+
+}  // namespace keccak_detail
+
+template <size_t words>
+ADIT_DEVICE Digest keccak512(const std::array<uint64_t, words>& message) {
+    return keccak_detail::hash_block<8>(message);
 }
 
 template <size_t bytes>

@@ -167,14 +167,22 @@ ADIT_DEVICE uint64_t swap_halves(uint64_t x) {
     return join(high(x), low(x));
 }
 
+ADIT_DEVICE uint32_t xor3(uint32_t a, uint32_t b, uint32_t c) {
+    return logic3<in_a ^ in_b ^ in_c>(a, b, c);
+}
+
 ADIT_DEVICE uint64_t xor3(uint64_t a, uint64_t b, uint64_t c) {
-    constexpr uint8_t table = in_a ^ in_b ^ in_c;
-    return join(logic3<table>(low(a), low(b), low(c)), logic3<table>(high(a), high(b), high(c)));
+    return join(xor3(low(a), low(b), low(c)), xor3(high(a), high(b), high(c)));
 }
 
 /// n is from 1 to 31.
 ADIT_DEVICE uint32_t rotate_right(uint32_t x, int n) {
     return funnel_left(x, x, 32 - n);
+}
+
+/// n is taken modulo 32.
+ADIT_DEVICE uint32_t rotate_left(uint32_t x, int n) {
+    return n % 32 == 0 ? x : funnel_left(x, x, n % 32);
 }
 
 /// n is from 0 to 63.

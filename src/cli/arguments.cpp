@@ -62,6 +62,20 @@ void add_header(CLI::App& command, Options& options) {
     command.add_option("header", options.header_hex, "The header's bytes")->type_name("HEX")->required();
 }
 
+template <class Number>
+CLI::Option* add_optional_number(CLI::App& command, const char* name, std::optional<Number>& value,
+                                 const std::string& help) {
+    const auto read = [name, &value](const std::string& text) {
+        value = read_number<Number>(name, text, 0, std::numeric_limits<Number>::max());
+    };
+    return command.add_option_function<std::string>(name, read, help)->type_name("N");
+}
+
+void add_height(CLI::App& command, Options& options, const std::string& remark = "") {
+    add_optional_number(command, "--height", options.height,
+                        "KawPow and Etchash: the block's height" + remark);
+}
+
 void add_puzzle(CLI::App& command, Options& options) {
     add_header(command, options);
     add_optional(command, "--pers", options.pool.personalization, "The personalisation, such as BgoldPoW")
@@ -215,6 +229,7 @@ void define_commands(CLI::App& app, Invocation& invocation) {
     add_number(bench_command, "--seconds", options.seconds, 0.1, longest_time_s,
                "How long to measure each, after set-up (default: 5)");
     bench_command.add_flag("--json", options.json, "Print JSON");
+    add_height(bench_command, options, " (default: about today's)");
     add_device_flags(bench_command, options.device);
 
     CLI::App& selftest_command = add("selftest", selftest, "Check known answers on every card");
@@ -254,14 +269,20 @@ void define_commands(CLI::App& app, Invocation& invocation) {
         ->required();
     add_change_flags(apply_command, options);
 
-    add_header(add("hash", hash, "Print a header's hash"), options);
+    CLI::App& hash_command = add("hash", hash, "Print a header's hash");
+    add_header(hash_command, options);
+    add_height(hash_command, options);
+    add_optional_number(hash_command, "--nonce", options.nonce, "KawPow and Etchash: the nonce");
 
     CLI::App& scan_command = add("scan", scan, "Print every nonce in a range that meets a target");
     add_header(scan_command, options);
-    scan_command.add_option("--target", options.target_hex, "32 bytes, the least significant first")
+    add_height(scan_command, options);
+    scan_command
+        .add_option("--target", options.target_hex,
+                    "32 bytes, the least significant first; for KawPow and Etchash, last")
         ->type_name("HEX")
         ->required();
-    add_number<uint64_t>(scan_command, "--start", options.start, 0, pow::nonces_in_header - 1,
+    add_number<uint64_t>(scan_command, "--start", options.start, 0, UINT64_MAX,
                          "The first nonce (default: 0)");
     add_number<uint64_t>(scan_command, "--count", options.count, 0, pow::nonces_in_header, "How many nonces")
         ->required();
@@ -287,6 +308,13 @@ void define_commands(CLI::App& app, Invocation& invocation) {
     helper_command.add_option("--state-dir", options.mining.state_dir, "Where it notes what it has set")
         ->type_name("DIR");
     helper_command.add_flag("--restore", options.restore, "Undo what a helper that died had set, and end");
+
+    CLI::App& supply_command =
+        *add("supply", supply, "The process that makes a light cache or a program for the workers").group("");
+    add_algorithm(supply_command, options)->required();
+    add_height(supply_command, options);
+    supply_command.add_option("--architecture", options.architecture);
+    supply_command.add_option("path", options.supply_path)->required();
 
     CLI::App& worker_command = *add("worker", worker, "The process that adit starts for each card").group("");
     worker_command.add_flag("--list", options.list_cards);

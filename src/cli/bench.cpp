@@ -1,11 +1,13 @@
 #include <nlohmann/json.hpp>
 #include <random>
 
+#include "cli/input.hpp"
 #include "cli/session.hpp"
 #include "hardware/link.hpp"
 #include "platform/format.hpp"
 #include "platform/log.hpp"
 #include "platform/text.hpp"
+#include "pow/dag/input.hpp"
 #include "pow/header.hpp"
 
 namespace adit::cli {
@@ -14,6 +16,8 @@ namespace {
 /// For the batch size to settle and the card to reach its clocks.
 constexpr Duration warm_up = std::chrono::milliseconds(500);
 constexpr double proofs_per_second = 50;
+/// The reference takes milliseconds for each.
+constexpr double dag_proofs_per_second = 10;
 
 struct Measurement {
     std::optional<Instant> first_progress;
@@ -68,7 +72,7 @@ void read_watts(std::optional<hardware::Link>& link, Session& session,
 }
 
 /// All devices run together, and go on until the last has been measured.
-void measure(Session& session, const pow::Algorithm& algorithm, Duration length,
+void measure(Session& session, const pow::Algorithm& algorithm, uint32_t height, Duration length,
              std::vector<Measurement>& measurements) {
     measurements.assign(session.devices().size(), {});
     std::mt19937 random{std::random_device{}()};
@@ -80,6 +84,12 @@ void measure(Session& session, const pow::Algorithm& algorithm, Duration length,
         task.work.count = pow::nonces_in_header;
         task.work.proofs_per_second = proofs_per_second;
         task.work.personalization = "BgoldPoW";
+        if (algorithm.dag != nullptr) {
+            auto input = pow::dag::Input::unpacked(task.work.header);
+            input.height = height;
+            task.work.header = input.packed();
+            task.work.proofs_per_second = dag_proofs_per_second;
+        }
         return task;
     };
     const auto stop_if_over = [&] {
@@ -93,6 +103,13 @@ void measure(Session& session, const pow::Algorithm& algorithm, Duration length,
         measurements[card.position()].unfit = true;
         stop_if_over();
     });
+}
+
+/// Today's, unless the flag names another. Only KawPow and Etchash have a use for it.
+uint32_t bench_height(Options options, const pow::Algorithm& algorithm) {
+    if (algorithm.dag == nullptr && (options.algorithm == nullptr || !options.height)) return 0;
+    options.algorithm = &algorithm;
+    return options.height ? height_argument(options) : algorithm.dag->height_at(std::time(nullptr));
 }
 
 nlohmann::ordered_json bench_row(const pow::Algorithm& algorithm, const rig::Device& device,
@@ -122,14 +139,16 @@ int bench(const Options& options) {
     std::optional<hardware::Link> link;
     read_watts(link, session, measurements);
     for (const pow::Algorithm* algorithm : chosen_algorithms(options, session)) {
-        measure(session, *algorithm, from_seconds(options.seconds), measurements);
+        const uint32_t height = bench_height(options, *algorithm);
+        measure(session, *algorithm, height, from_seconds(options.seconds), measurements);
         for (size_t i = 0; i < measurements.size(); ++i) {
             const Measurement& measurement = measurements[i];
             failed = failed || measurement.counters.wrong > 0 ||
-                     (measurement.unfit && (options.algorithm != nullptr || !algorithm->is_equihash()));
+                     (measurement.unfit && (options.algorithm != nullptr || !algorithm->needs_much_memory()));
             if (!measurement.rate) continue;
             const rig::Device& device = session.devices()[i];
             rows.push_back(bench_row(*algorithm, device, measurement));
+            if (algorithm->dag != nullptr) rows.back()["height"] = height;
             if (options.json) continue;
             const double watts = rows.back().value("watts", 0.0);
             print(formatted("{:<8} {} ({}): {:>10}{}, {} results verified, {} wrong\n", algorithm->name,

@@ -37,6 +37,10 @@ struct Options {
     std::string target_hex;
     uint64_t start = 0;
     uint64_t count = 0;
+    std::optional<uint32_t> height;
+    std::optional<uint64_t> nonce;
+    int architecture = 0;
+    std::string supply_path;
     bool list_cards = false;
     std::string miner_user;
     bool restore = false;
@@ -61,6 +65,7 @@ int scan(const Options& options);
 int solve(const Options& options);
 int verify(const Options& options);
 int helper(const Options& options);
+int supply(const Options& options);
 int worker(const Options& options);
 
 }  // namespace adit::cli

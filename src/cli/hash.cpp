@@ -1,6 +1,7 @@
 #include "cli/input.hpp"
 #include "cli/session.hpp"
 #include "platform/format.hpp"
+#include "pow/dag/hashes.hpp"
 #include "pow/equihash/encoding.hpp"
 
 namespace adit::cli {
@@ -22,10 +23,24 @@ pow::Hash256 equihash_block_hash(const Options& options) {
                   options.algorithm->name, equihash::header_size, solution_size, given.size()));
 }
 
+void print_hash_and_mix(const Options& options) {
+    const auto input = pow::dag::Input::unpacked(header_argument(options));
+    if (!options.nonce) throw config::Error(formatted("--nonce: {} needs it", options.algorithm->name));
+    const pow::dag::Rule& rule = *options.algorithm->dag;
+    const pow::dag::Proof proof = pow::dag::WholeEpoch(rule, rule.epoch_at(input.height)).prove(input);
+    print(formatted("{}\n{}\n", pow::to_hex(proof.hash), pow::to_hex(proof.mix)));
+}
+
 }  // namespace
 
 int hash(const Options& options) {
     const pow::Algorithm& algorithm = *options.algorithm;
+    if (algorithm.dag != nullptr) {
+        print_hash_and_mix(options);
+        return 0;
+    }
+    if (options.height || options.nonce)
+        throw config::Error(formatted("--height and --nonce: {} has no use for them", algorithm.name));
     print(pow::to_hex(algorithm.is_equihash() ? equihash_block_hash(options)
                                               : algorithm.hash(header_argument(options))) +
           '\n');

@@ -7,7 +7,10 @@ namespace adit::cli {
 
 pow::Bytes hex_argument(std::string_view what, std::string_view text);
 
-/// It must have the algorithm's size.
+/// The algorithm must have a dataset.
+uint32_t height_argument(const Options& options);
+
+/// It must have the algorithm's size. For KawPow and Etchash it is a header's hash, and becomes a dag::Input.
 pow::Bytes header_argument(const Options& options);
 
 /// The algorithm must be Equihash.

@@ -3,12 +3,14 @@
 
 #include "cli/session.hpp"
 #include "platform/format.hpp"
+#include "pow/dag/hashes.hpp"
 #include "pow/header.hpp"
 
 namespace adit::cli {
 namespace {
 
 constexpr uint32_t nonces_tested = 2000;
+constexpr uint32_t dag_nonces_tested = 100;
 constexpr uint64_t puzzles_tested = 32;
 
 /// The nonces around a real block's, at a target that one in four meets. That takes every path of a chain.
@@ -17,22 +19,32 @@ worker::Work known_work(const pow::Algorithm& algorithm) {
     work.algorithm = algorithm.name;
     work.header = *pow::from_hex(algorithm.known_header);
     work.target = pow::Target::from_compact(0x20400000);
-    work.first_nonce = pow::nonce_of(work.header) - nonces_tested / 2;
-    work.count = nonces_tested;
+    const bool dag = algorithm.dag != nullptr;
+    work.count = dag ? dag_nonces_tested : nonces_tested;
+    const uint64_t nonce = dag ? pow::dag::Input::unpacked(work.header).nonce : pow::nonce_of(work.header);
+    work.first_nonce = static_cast<uint32_t>(nonce - work.count / 2);
     work.exhaustive = true;
     return work;
 }
 
 std::set<uint32_t> reference_answer(const pow::Algorithm& algorithm, const worker::Work& work) {
-    const auto block_target =
-        pow::Target::from_compact(pow::load_le<uint32_t>(&work.header[pow::bits_offset]));
-    if (!block_target.is_met_by(algorithm.hash(work.header))) {
+    std::optional<pow::dag::WholeEpoch> epoch;
+    const pow::dag::Input input = pow::dag::Input::unpacked(work.header);
+    if (algorithm.dag != nullptr) epoch.emplace(*algorithm.dag, algorithm.dag->epoch_at(input.height));
+    const auto hash = [&](uint32_t nonce) {
+        return epoch ? epoch->prove(input.with_lower_nonce(nonce)).number()
+                     : algorithm.hash(pow::with_nonce(work.header, nonce));
+    };
+    // A header's hash does not show its target, but no real block's is easier than this.
+    const auto block_target = pow::Target::from_compact(
+        epoch ? 0x1d00ffff : pow::load_le<uint32_t>(&work.header[pow::bits_offset]));
+    if (!block_target.is_met_by(hash(static_cast<uint32_t>(work.first_nonce + work.count / 2)))) {
         throw std::runtime_error(
             formatted("the {} reference fails on a real block; this build is broken", algorithm.name));
     }
     std::set<uint32_t> passing;
     for (uint32_t nonce = work.first_nonce; nonce < work.first_nonce + work.count; ++nonce) {
-        if (work.target.is_met_by(algorithm.hash(pow::with_nonce(work.header, nonce)))) passing.insert(nonce);
+        if (work.target.is_met_by(hash(nonce))) passing.insert(nonce);
     }
     return passing;
 }
@@ -64,10 +76,11 @@ bool test(Session& session, const pow::Algorithm& algorithm, bool named) {
         uint64_t wrong = 0;
     };
     const bool solved = algorithm.is_equihash();
-    const worker::Work work = solved ? known_puzzles(algorithm) : known_work(algorithm);
-    std::vector<Outcome> outcomes(
-        session.devices().size(),
-        {.missing = solved ? std::set<uint32_t>() : reference_answer(algorithm, work)});
+    // The known block is of one chain, and another's rule would put it in another epoch.
+    const pow::Algorithm& base = pow::find_algorithm(algorithm.kernel);
+    const worker::Work work = solved ? known_puzzles(base) : known_work(base);
+    std::vector<Outcome> outcomes(session.devices().size(),
+                                  {.missing = solved ? std::set<uint32_t>() : reference_answer(base, work)});
     size_t done = 0;
     const auto next_task = [&](const rig::Card& card) -> std::optional<rig::Task> {
         if (std::exchange(outcomes[card.position()].given, true)) return std::nullopt;
@@ -95,7 +108,7 @@ bool test(Session& session, const pow::Algorithm& algorithm, bool named) {
         const uint64_t missed =
             solved ? solutions_lacking(*algorithm.puzzle, outcome.found) : outcome.missing.size();
         const bool passed = missed == 0 && outcome.wrong == 0;
-        all_passed = all_passed && (passed || (outcome.unfit && solved && !named));
+        all_passed = all_passed && (passed || (outcome.unfit && algorithm.needs_much_memory() && !named));
         print(formatted("{:<8} {} ({}): {}\n", algorithm.name, session.devices()[i].label(),
                         session.devices()[i].card.name,
                         outcome.unfit ? "cannot run it"

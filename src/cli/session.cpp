@@ -58,6 +58,7 @@ std::vector<const pow::Algorithm*> chosen_algorithms(const Options& options, con
     for (const pow::Algorithm& algorithm : pow::equihash_algorithms()) {
         if (!pow::equihash::is_small(*algorithm.puzzle)) chosen.push_back(&algorithm);
     }
+    for (const pow::Algorithm& algorithm : pow::dag_algorithms()) chosen.push_back(&algorithm);
     return chosen;
 }
 

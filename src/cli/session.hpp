@@ -34,7 +34,7 @@ private:
     std::vector<rig::Device> devices_;
 };
 
-/// The one that `-a` names, or every hash and, on cards, the Equihash sets that coins use.
+/// The one that `-a` names, or all that coins use and the devices can mine at a useful rate.
 std::vector<const pow::Algorithm*> chosen_algorithms(const Options& options, const Session& session);
 
 /// Writes to standard output at once, and throws if that fails.

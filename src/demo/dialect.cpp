@@ -12,24 +12,12 @@ namespace {
 using Json = nlohmann::json;
 namespace equihash = pow::equihash;
 
-constexpr const char* malformed = "malformed share";
-
 std::string word_to_hex(uint32_t word) {
     return formatted("{:08x}", word);
 }
 
 std::string header_word_to_hex(uint32_t word) {
     return word_to_hex(__builtin_bswap32(word));
-}
-
-std::pair<const char*, Json> set_difficulty(const pool::Job& job) {
-    return {"mining.set_difficulty", Json::array({job.difficulty})};
-}
-
-std::pair<const char*, Json> set_target(const pool::Job& job) {
-    pow::Hash256 bytes = job.target.bytes();
-    std::ranges::reverse(bytes);
-    return {"mining.set_target", Json::array({pow::to_hex(bytes)})};
 }
 
 Json bitcoin_job(const pool::Job& job) {
@@ -99,8 +87,17 @@ Judgement hash_zip301_share(const pool::Job& job, const std::vector<std::string>
 
 }  // namespace
 
+std::pair<const char*, Json> set_difficulty(const pool::Job& job) {
+    return {"mining.set_difficulty", Json::array({job.difficulty})};
+}
+
+std::pair<const char*, Json> set_target(const pool::Job& job) {
+    return {"mining.set_target", Json::array({pow::to_hex(pow::reversed(job.target.bytes()))})};
+}
+
 Dialect dialect_for(const pow::Algorithm& algorithm) {
     const pow::Bytes prefix = {0xad, 0x17};
+    if (algorithm.dag != nullptr) return dag_dialect(*algorithm.dag, prefix);
     if (algorithm.is_equihash()) {
         return {{prefix, equihash::nonce_size - prefix.size()},
                 {nullptr, pow::to_hex(prefix)},

@@ -9,6 +9,7 @@ using Json = nlohmann::json;
 
 constexpr double shares_per_second = 5;
 constexpr size_t jobs_kept = 16;
+constexpr uint32_t heights = 7500;  ///< Those of the first epoch.
 constexpr size_t max_line_bytes = 4096;
 
 std::string call(const char* method, const Json& parameters) {
@@ -87,7 +88,9 @@ pool::Job Pool::make_job() {
                   .reward = 512,
                   .difficulty = difficulty_,
                   .target = algorithm_.share_target(difficulty_),
-                  .personalization = "BgoldPoW"};
+                  .personalization = "BgoldPoW",
+                  .header_hash = random_hash(),
+                  .height = jobs_.empty() ? 0 : (jobs_.back().height + 1) % heights};
     pow::append(job.coinbase_start, random_hash());
     pow::append(job.coinbase_end, random_hash());
     if (algorithm_.is_equihash()) job.given_root = random_hash();

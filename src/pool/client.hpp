@@ -71,6 +71,7 @@ protected:
     void reconnect_after(Duration least_wait);
 
     bool has_work() const { return phase_ == Phase::working; }
+    bool is_closed() const { return phase_ == Phase::closed; }
     bool may_chatter();
 
     platform::Loop& loop_;

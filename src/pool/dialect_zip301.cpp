@@ -32,6 +32,12 @@ std::optional<Extranonce> read_extranonce(const Json& prefix, const Json& /*size
     return Extranonce{*bytes, rest - std::min(rest, equihash::tail_size)};
 }
 
+std::optional<pow::Target> read_target(std::string_view hex) {
+    const auto bytes = pow::hash_from_hex(hex);
+    if (!bytes || bytes == pow::Hash256{}) return std::nullopt;
+    return pow::Target(pow::reversed(*bytes));
+}
+
 Message read_notify(const Json& parameters) {
     const Json& id = element(parameters, 0);
     const auto version = converted(element(parameters, 1), header_word);
@@ -71,7 +77,8 @@ std::vector<std::string> submit_parameters(const std::string& user, const Share&
 }  // namespace zip301
 }  // namespace
 
-const Dialect zip301_dialect = {zip301::subscribe_parameters, zip301::read_resume_id, zip301::read_extranonce,
-                                zip301::read_notify, zip301::submit_parameters};
+const Dialect zip301_dialect = {zip301::subscribe_parameters, zip301::read_resume_id,
+                                zip301::read_extranonce,      zip301::read_notify,
+                                zip301::submit_parameters,    zip301::read_target};
 
 }  // namespace adit::pool::stratum

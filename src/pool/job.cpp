@@ -1,5 +1,6 @@
 #include "pool/job.hpp"
 
+#include "pow/dag/input.hpp"
 #include "pow/equihash/header.hpp"
 #include "pow/header.hpp"
 #include "pow/merkle.hpp"
@@ -15,6 +16,12 @@ pow::Bytes Job::coinbase(pow::ByteView extranonce2) const {
 }
 
 pow::Bytes Job::header(pow::ByteView extranonce2) const {
+    if (algorithm->dag != nullptr) {
+        pow::Bytes nonce = extranonce.prefix;
+        pow::append(nonce, extranonce2);
+        nonce.resize(sizeof(uint64_t));
+        return pow::dag::Input{header_hash, pow::load_be<uint64_t>(nonce.data()), height}.packed();
+    }
     const pow::Conventions& conventions = algorithm->conventions;
     const pow::Hash256 root =
         given_root ? *given_root : pow::merkle_root(conventions, coinbase(extranonce2), merkle_branch);

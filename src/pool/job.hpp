@@ -9,8 +9,8 @@
 
 namespace adit::pool {
 
-/// The pool's part of the extranonce, and how many bytes it leaves to the miner. For Equihash both are parts
-/// of the nonce, and what remains after them is the worker's.
+/// The pool's part of the extranonce, and how many bytes it leaves to the miner. For Equihash, KawPow and
+/// Etchash both are parts of the nonce, and what remains after them is the worker's.
 struct Extranonce {
     pow::Bytes prefix;
     size_t free_bytes = 0;
@@ -47,6 +47,10 @@ struct Job {
     pow::Hash256 reserved{};
     std::string personalization;
 
+    // Only for KawPow and Etchash:
+    pow::Hash256 header_hash{};
+    uint32_t height = 0;  ///< Where the pool names none, the first of the epoch.
+
     // Only from a node:
     const Settings* node = nullptr;
     std::shared_ptr<const solo::BlockBody> block_body;
@@ -81,7 +85,7 @@ struct Share {
     uint32_t nonce = 0;
     pow::Hash256 hash{};
     size_t finder = 0;
-    pow::Bytes solution;  ///< For Equihash, without its length prefix.
+    pow::Bytes solution;  ///< For Equihash, without its length prefix. For KawPow and Etchash, the mix.
 
     Receipt receipt(Instant now) const { return {finder, job->target.expected_hashes(), now}; }
 };

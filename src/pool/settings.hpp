@@ -19,6 +19,15 @@ struct NodeSettings {
     bool operator==(const NodeSettings&) const = default;
 };
 
+/// Etchash pools speak one of two.
+enum class EtchashDialect { automatic, ethereum_stratum, eth_proxy };
+
+constexpr std::array<std::string_view, 3> etchash_dialect_names = {"auto", "ethereum_stratum", "eth_proxy"};
+
+inline std::string_view name_of(EtchashDialect dialect) {
+    return etchash_dialect_names.at(static_cast<size_t>(dialect));
+}
+
 struct Settings {
     std::string name;
     platform::Endpoint endpoint;
@@ -31,11 +40,13 @@ struct Settings {
     std::vector<std::string> redirect_hosts;  ///< Where the pool may send the miner, besides its own host.
     std::optional<uint16_t> vote;
     std::string personalization;  ///< For Equihash jobs that bring none. Empty is "auto".
+    EtchashDialect dialect = EtchashDialect::automatic;
     std::optional<NodeSettings> node;
 
     /// Without a node's path, which may hold a key.
     std::string url() const;
     std::string label() const { return (node ? "node " : "pool ") + name; }
+    bool has_dialects() const { return algorithm->dag != nullptr && !algorithm->dag->has_programs(); }
     bool operator==(const Settings&) const = default;
 };
 

@@ -15,20 +15,42 @@ bool StratumClient::submit(const Share& share) {
 
 void StratumClient::connect() {
     // A redirect holds for one connection. After that the configured address is used again.
-    const Redirect place = std::exchange(redirect_, {}).value_or(Redirect{settings_.endpoint, {}, {}});
+    place_ = std::exchange(redirect_, {}).value_or(Redirect{settings_.endpoint, {}, {}});
+    other_dialects_failure_.clear();
+    converse();
+}
+
+void StratumClient::converse() {
+    disconnect();
     acceptance_logged_ = false;
-    session_.emplace(settings_, timeouts_, place.endpoint, session_events(), Clock::now());
+    session_.emplace(settings_, timeouts_, place_.endpoint, session_events(), Clock::now(), dialect_);
     connection_.emplace(
-        loop_, place.endpoint, settings_.route,
+        loop_, place_.endpoint, settings_.route,
         platform::Connection::Events{
-            .on_open = [this, place] { session_->opened(place.resume_id); },
+            .on_open = [this] { session_->opened(place_.resume_id); },
             .on_data = [this](std::string_view bytes) { session_->received(bytes, Clock::now()); },
-            .on_closed = [this](const std::string& reason) { failed(reason); }});
+            .on_closed = [this](const std::string& reason) { ended(reason, End::lost); }});
     timeout_timer_.start(timeout_precision, timeout_precision);
+}
+
+/// An Etchash pool that does not answer in one dialect is asked in the other before it has failed.
+void StratumClient::ended(const std::string& reason, End why) {
+    if (other_dialect_timer_.running()) return;
+    if (!settings_.has_dialects() || settings_.dialect != EtchashDialect::automatic ||
+        !session_->dialect_is_in_doubt() || is_closed())
+        return failed(reason, why);
+
+    const std::string failure = formatted("as {}, {}", name_of(dialect_), reason);
+    dialect_ =
+        dialect_ == EtchashDialect::eth_proxy ? EtchashDialect::ethereum_stratum : EtchashDialect::eth_proxy;
+    if (!other_dialects_failure_.empty()) return failed(other_dialects_failure_ + "; " + failure, why);
+    other_dialects_failure_ = failure;
+    other_dialect_timer_.start({});
 }
 
 void StratumClient::disconnect() {
     timeout_timer_.stop();
+    other_dialect_timer_.stop();
     connection_.reset();
     session_.reset();
 }
@@ -48,7 +70,7 @@ StratumSession::Events StratumClient::session_events() {
             },
         .on_redirect = [this](const Redirect& redirect) { redirected(redirect); },
         .on_failure =
-            [this](const std::string& reason) { failed(reason, has_work() ? End::misbehaved : End::lost); }};
+            [this](const std::string& reason) { ended(reason, has_work() ? End::misbehaved : End::lost); }};
 }
 
 void StratumClient::judged(const Verdict& verdict) {

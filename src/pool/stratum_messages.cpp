@@ -11,10 +11,6 @@ namespace {
 /// Bounds both the nesting and the number of containers, before any is built.
 constexpr ptrdiff_t max_brackets = 200;
 
-const Dialect& dialect_of(const pow::Algorithm& algorithm) {
-    return algorithm.is_equihash() ? zip301_dialect : bitcoin_dialect;
-}
-
 std::string line_of(const Json& message) {
     return json_text(message) + '\n';
 }
@@ -30,9 +26,10 @@ std::string read_reason(const Json& message) {
 }
 
 Message read_reply(const Json& message, const Dialect& dialect) {
+    const Json& result = member(message, "result");
+    if (is_eth_proxy(dialect) && result.is_array()) return dialect.read_notify(result);
     const Json& id = member(message, "id");
     if (!id.is_number_unsigned()) return Garbage{"a message with neither a method nor an id"};
-    const Json& result = member(message, "result");
     Reply reply{.id = id.get<uint64_t>(),
                 .success = result == true && member(message, "error").is_null(),
                 .reason = read_reason(message),
@@ -43,11 +40,10 @@ Message read_reply(const Json& message, const Dialect& dialect) {
     return reply;
 }
 
-Message read_target(const Json& parameters) {
-    auto bytes = converted(element(parameters, 0), pow::hash_from_hex);
-    if (!bytes || bytes == pow::Hash256{}) return Garbage{"a target that is zero, or not 32 bytes of hex"};
-    std::ranges::reverse(*bytes);
-    return SetTarget{pow::Target(*bytes)};
+Message read_target(const Json& parameters, const Dialect& dialect) {
+    const auto target = converted(element(parameters, 0), dialect.read_target);
+    if (!target) return Garbage{"a target that is zero, or not 32 bytes of hex"};
+    return SetTarget{*target};
 }
 
 Message read_set_extranonce(const Json& parameters, const Dialect& dialect) {
@@ -85,22 +81,42 @@ Message answer(const Json& id, std::string_view result) {
     return Question{line_of({{"id", id}, {"result", result}, {"error", nullptr}})};
 }
 
+/// Its pools take the rig's name, which follows a dot in the user, apart from the address.
+std::string eth_proxy_request(uint64_t id, std::string_view method,
+                              const std::vector<std::string>& parameters, const std::string& user) {
+    constexpr size_t longest_name = 8;
+    Json message = {{"id", id}, {"jsonrpc", "2.0"}, {"method", method}, {"params", parameters}};
+    if (const size_t dot = user.find('.'); dot != std::string::npos)
+        message["worker"] = user.substr(dot + 1, longest_name);
+    return line_of(message);
+}
+
 }  // namespace
 
-Message parse(std::string_view line, const pow::Algorithm& algorithm) {
+const Dialect& dialect_of(const pow::Algorithm& algorithm, EtchashDialect choice) {
+    if (algorithm.dag == nullptr) return algorithm.is_equihash() ? zip301_dialect : bitcoin_dialect;
+    if (algorithm.dag->has_programs()) return kawpow_dialect;
+    return choice == EtchashDialect::eth_proxy ? eth_proxy_dialect : ethereum_dialect;
+}
+
+bool is_eth_proxy(const Dialect& dialect) {
+    return &dialect == &eth_proxy_dialect;
+}
+
+Message parse(std::string_view line, const Dialect& dialect) {
     if (line.find_first_not_of(" \t\r") == std::string_view::npos) return Nothing{};
     if (std::ranges::count(line, '[') + std::ranges::count(line, '{') > max_brackets) {
         return Garbage{"a line with more than 200 brackets"};
     }
     const Json message = Json::parse(line, nullptr, false);
     if (!message.is_object()) return Garbage{"a line that is not a JSON object"};
-    const Dialect& dialect = dialect_of(algorithm);
     if (member(message, "method").is_null()) return read_reply(message, dialect);
 
     const std::string method = text(member(message, "method"));
     const Json& parameters = member(message, "params");
     if (method == "mining.notify") return dialect.read_notify(parameters);
-    if (method == "mining.set_target" && algorithm.is_equihash()) return read_target(parameters);
+    if (method == "mining.set_target" && dialect.read_target != nullptr)
+        return read_target(parameters, dialect);
     if (method == "mining.set_difficulty") return read_difficulty(parameters);
     if (method == "mining.set_extranonce") return read_set_extranonce(parameters, dialect);
     if (method == "client.reconnect") return read_reconnect(parameters);
@@ -114,14 +130,22 @@ std::string request(uint64_t id, std::string_view method, const std::vector<std:
     return line_of({{"id", id}, {"method", method}, {"params", parameters}});
 }
 
-std::string subscribe(uint64_t id, const pow::Algorithm& algorithm, const platform::Endpoint& endpoint,
+std::string subscribe(uint64_t id, const Dialect& dialect, const platform::Endpoint& endpoint,
                       const std::string& resume_id) {
-    const Json parameters = dialect_of(algorithm).subscribe_parameters(endpoint, resume_id);
+    const Json parameters = dialect.subscribe_parameters(endpoint, resume_id);
     return line_of({{"id", id}, {"method", "mining.subscribe"}, {"params", parameters}});
 }
 
-std::string submit(uint64_t id, const std::string& user, const Share& share) {
-    return request(id, "mining.submit", dialect_of(*share.job->algorithm).submit_parameters(user, share));
+std::string log_in(uint64_t id, const Dialect& dialect, const std::string& user,
+                   const std::string& password) {
+    if (!is_eth_proxy(dialect)) return request(id, "mining.authorize", {user, password});
+    return eth_proxy_request(id, "eth_submitLogin", {user.substr(0, user.find('.')), password}, user);
+}
+
+std::string submit(uint64_t id, const Dialect& dialect, const std::string& user, const Share& share) {
+    const std::vector<std::string> parameters = dialect.submit_parameters(user, share);
+    return is_eth_proxy(dialect) ? eth_proxy_request(id, "eth_submitWork", parameters, user)
+                                 : request(id, "mining.submit", parameters);
 }
 
 }  // namespace adit::pool::stratum

@@ -1,5 +1,4 @@
-// Stratum on the wire: lines in, typed messages out, and the reverse. Holds no state. The algorithm decides
-// the dialect.
+// Stratum on the wire: lines in, typed messages out, and the reverse. Holds no state.
 #pragma once
 
 #include <optional>
@@ -7,6 +6,7 @@
 
 #include "platform/endpoint.hpp"
 #include "pool/job.hpp"
+#include "pool/settings.hpp"
 
 namespace adit::pool::stratum {
 
@@ -30,6 +30,9 @@ struct Notify {
     std::optional<uint16_t> reward;  ///< These two mean something only where the header has a vote.
     std::optional<uint16_t> max_vote;
     std::string parameter_set;  ///< For Equihash, such as "144_5". It and the personalisation may be empty.
+    pow::Hash256 seed{};        ///< These three are for KawPow and Etchash.
+    std::optional<uint64_t> height;
+    std::optional<pow::Target> target;
 };
 
 struct SetTarget {
@@ -68,12 +71,19 @@ struct Garbage {
 using Message = std::variant<Reply, Notify, SetTarget, SetDifficulty, SetExtranonce, Reconnect, ShowMessage,
                              Question, Nothing, Garbage>;
 
-Message parse(std::string_view line, const pow::Algorithm& algorithm);
+struct Dialect;
+
+/// For Etchash, `automatic` is the one to try first.
+const Dialect& dialect_of(const pow::Algorithm& algorithm, EtchashDialect choice = EtchashDialect::automatic);
+bool is_eth_proxy(const Dialect& dialect);
+
+Message parse(std::string_view line, const Dialect& dialect);
 
 /// These end in a line feed.
 std::string request(uint64_t id, std::string_view method, const std::vector<std::string>& parameters);
-std::string subscribe(uint64_t id, const pow::Algorithm& algorithm, const platform::Endpoint& endpoint,
+std::string subscribe(uint64_t id, const Dialect& dialect, const platform::Endpoint& endpoint,
                       const std::string& resume_id);
-std::string submit(uint64_t id, const std::string& user, const Share& share);
+std::string log_in(uint64_t id, const Dialect& dialect, const std::string& user, const std::string& password);
+std::string submit(uint64_t id, const Dialect& dialect, const std::string& user, const Share& share);
 
 }  // namespace adit::pool::stratum

@@ -1,12 +1,14 @@
 #include "pool/stratum_session.hpp"
 
+#include <random>
+
 #include "platform/format.hpp"
 #include "platform/text.hpp"
 
 namespace adit::pool {
 namespace {
 
-enum RequestId : uint64_t { subscribe_id = 1, authorize_id, extranonce_id, first_share_id };
+enum RequestId : uint64_t { subscribe_id = 1, authorize_id, after_login_id, first_share_id };
 
 /// Work moves to a new job at once, so only shares that were on their way belong to older ones.
 constexpr size_t max_live_jobs = 8;
@@ -15,11 +17,13 @@ constexpr double max_redirect_wait_s = 60;
 }  // namespace
 
 StratumSession::StratumSession(const Settings& settings, const Timeouts& timeouts,
-                               platform::Endpoint endpoint, Events events, Instant now)
+                               platform::Endpoint endpoint, Events events, Instant now,
+                               EtchashDialect dialect)
     : settings_(settings),
       timeouts_(timeouts),
       endpoint_(std::move(endpoint)),
       events_(std::move(events)),
+      dialect_(stratum::dialect_of(*settings.algorithm, dialect)),
       started_at_(now),
       last_job_at_(now),
       next_id_(first_share_id) {
@@ -28,15 +32,27 @@ StratumSession::StratumSession(const Settings& settings, const Timeouts& timeout
 
 void StratumSession::opened(const std::string& resume_id) {
     if (phase_ != Phase::connecting) return;
+    dialect_in_doubt_ = true;
+    if (stratum::is_eth_proxy(dialect_)) {
+        // All miners get the same job and no extranonce, so chance has to keep them apart.
+        std::random_device random;
+        extranonce_ = {{static_cast<uint8_t>(random()), static_cast<uint8_t>(random())}, 2};
+        return log_in();
+    }
     phase_ = Phase::subscribing;
-    events_.send(stratum::subscribe(subscribe_id, *settings_.algorithm, endpoint_, resume_id));
+    events_.send(stratum::subscribe(subscribe_id, dialect_, endpoint_, resume_id));
+}
+
+void StratumSession::log_in() {
+    phase_ = Phase::authorizing;
+    events_.send(stratum::log_in(authorize_id, dialect_, settings_.user, settings_.password));
 }
 
 void StratumSession::received(std::string_view bytes, Instant now) {
     if (phase_ == Phase::ended) return;
     lines_.append(bytes);
     while (const auto line = lines_.next()) {
-        stratum::Message message = stratum::parse(*line, *settings_.algorithm);
+        stratum::Message message = stratum::parse(*line, dialect_);
         if (!answers_a_share(message) && !calls_.allow(now)) {
             return fail(formatted("it sent more than {} messages in a second", max_calls_per_second));
         }
@@ -76,7 +92,7 @@ bool StratumSession::submit(const Share& share, Instant now) {
     // Some pools judge by the job's difficulty and some by the newest, so a share has to meet both.
     if (!std::min(share.job->target, target_).is_met_by(share.hash)) return false;
     in_flight_[next_id_] = share.receipt(now);
-    events_.send(stratum::submit(next_id_++, settings_.user, share));
+    events_.send(stratum::submit(next_id_++, dialect_, settings_.user, share));
     return true;
 }
 
@@ -97,8 +113,8 @@ void StratumSession::subscribed(const stratum::Reply& reply) {
     extranonce_ = reply.subscription->extranonce;
     resume_id_ = reply.subscription->resume_id;
     if (unannounced_) unannounced_->extranonce = extranonce_;
-    phase_ = Phase::authorizing;
-    events_.send(stratum::request(authorize_id, "mining.authorize", {settings_.user, settings_.password}));
+    dialect_in_doubt_ = false;
+    log_in();
 }
 
 void StratumSession::authorized(const stratum::Reply& reply) {
@@ -106,9 +122,12 @@ void StratumSession::authorized(const stratum::Reply& reply) {
         return fail("it refused the login: " + quoted(reply.reason, settings_.password) +
                     "; check user and password");
     phase_ = Phase::awaiting_job;
+    dialect_in_doubt_ = false;
+    if (stratum::is_eth_proxy(dialect_))
+        return events_.send(stratum::request(after_login_id, "eth_getWork", {}));
     // Pools answer this with anything or nothing, so the answer is never waited for.
     if (settings_.extranonce_subscribe)
-        events_.send(stratum::request(extranonce_id, "mining.extranonce.subscribe", {}));
+        events_.send(stratum::request(after_login_id, "mining.extranonce.subscribe", {}));
 }
 
 void StratumSession::handle(stratum::Notify& notify, Instant now) {
@@ -120,6 +139,8 @@ void StratumSession::handle(stratum::Notify& notify, Instant now) {
         job.cast_vote(settings_.vote, notify.max_vote);
     }
     if (settings_.algorithm->is_equihash() && !settle_puzzle(notify)) return;
+    if (settings_.algorithm->dag != nullptr && !settle_dataset(notify)) return;
+    if (notify.target) take_target_of_job(*notify.target);
     job.algorithm = settings_.algorithm;
     job.extranonce = extranonce_;
     job.difficulty = difficulty_;
@@ -158,6 +179,31 @@ bool StratumSession::settle_puzzle(stratum::Notify& notify) {
     return phase_ != Phase::ended;
 }
 
+/// The height decides how much memory the cards and the host will be asked for.
+bool StratumSession::settle_dataset(stratum::Notify& notify) {
+    const pow::dag::Rule& rule = *settings_.algorithm->dag;
+    std::optional<uint64_t> height = notify.height;
+    if (!height) height = rule.height_of_seed(notify.seed);
+    if (height > rule.last_height()) {
+        fail(formatted("its job is for the height {}, and {} is mined up to {}", *height,
+                       settings_.algorithm->name, rule.last_height()));
+    } else if (!height || rule.epoch_at(static_cast<uint32_t>(*height)).seed() != notify.seed) {
+        fail(formatted("its job has the seed {}, which is unknown to {}{}; check algo",
+                       pow::to_hex(notify.seed), settings_.algorithm->name,
+                       height ? formatted(" at the height {}", *height) : ""));
+    } else {
+        notify.job.height = static_cast<uint32_t>(*height);
+    }
+    return phase_ != Phase::ended;
+}
+
+/// A share has to meet a target that came on its own as well, until the jobs move on to another without one.
+void StratumSession::take_target_of_job(const pow::Target& target) {
+    const bool moved_on = std::exchange(target_in_last_job_, target) != target;
+    const bool fresh = std::exchange(target_is_fresh_, false);
+    set_target(moved_on && !fresh ? target : std::min(target, target_));
+}
+
 void StratumSession::announce_job() {
     if (!unannounced_ || (phase_ != Phase::awaiting_job && phase_ != Phase::mining)) return;
     phase_ = Phase::mining;
@@ -168,8 +214,13 @@ void StratumSession::announce_job() {
 }
 
 void StratumSession::handle(const stratum::SetTarget& change, Instant /*now*/) {
+    target_is_fresh_ = true;
+    set_target(change.target);
+}
+
+void StratumSession::set_target(const pow::Target& target) {
     sends_targets_ = true;
-    target_ = change.target;
+    target_ = target;
     difficulty_ = target_.expected_hashes() / settings_.algorithm->share_target(1).expected_hashes();
 }
 

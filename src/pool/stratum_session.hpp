@@ -40,7 +40,7 @@ public:
 
     /// The login timeout runs from `now`, so make the session when connecting starts.
     StratumSession(const Settings& settings, const Timeouts& timeouts, platform::Endpoint endpoint,
-                   Events events, Instant now);
+                   Events events, Instant now, EtchashDialect dialect = EtchashDialect::automatic);
 
     void opened(const std::string& resume_id);
     void received(std::string_view bytes, Instant now);
@@ -49,6 +49,9 @@ public:
     /// False if it was not sent: its job is void, the difficulty has risen past it, or too many are in
     /// flight.
     bool submit(const Share& share, Instant now);
+
+    /// Whether the pool has been spoken to, and has not yet shown that it knows this dialect.
+    bool dialect_is_in_doubt() const { return dialect_in_doubt_; }
 
 private:
     void handle(const stratum::Reply& reply, Instant now);
@@ -65,6 +68,10 @@ private:
     void subscribed(const stratum::Reply& reply);
     void authorized(const stratum::Reply& reply);
     bool settle_puzzle(stratum::Notify& notify);
+    bool settle_dataset(stratum::Notify& notify);
+    void take_target_of_job(const pow::Target& target);
+    void set_target(const pow::Target& target);
+    void log_in();
     void announce_job();
     bool answers_a_share(const stratum::Message& message) const;
     void set_difficulty(double difficulty);
@@ -74,6 +81,8 @@ private:
     const Timeouts& timeouts_;
     platform::Endpoint endpoint_;
     Events events_;
+    const stratum::Dialect& dialect_;
+    bool dialect_in_doubt_ = false;
 
     enum class Phase { connecting, subscribing, authorizing, awaiting_job, mining, ended };
     Phase phase_ = Phase::connecting;
@@ -89,7 +98,9 @@ private:
     Extranonce extranonce_;
     double difficulty_ = 0;
     pow::Target target_;
-    bool sends_targets_ = false;  ///< miningcore sends a difficulty too, and the target rules.
+    bool sends_targets_ = false;    ///< miningcore sends a difficulty too, and the target rules.
+    bool target_is_fresh_ = false;  ///< It was set on its own, since the last job.
+    std::optional<pow::Target> target_in_last_job_;
     std::optional<Job> unannounced_;
     std::deque<JobPointer> live_jobs_;
 

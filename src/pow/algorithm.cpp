@@ -113,7 +113,37 @@ constexpr Algorithm equihash_table[] = {
     equihash_with("equihash_48_5", {"48_5", "equihash48_5"}),
 };
 
-constexpr std::span<const Algorithm> all_tables[] = {table, variants, equihash_table};
+constexpr dag::Rule ravencoin{
+    .epoch_length = 7500, .parents = 512, .period = 3, .known_height = 4'685'000, .seconds_per_block = 60};
+constexpr dag::Rule classic{30'000, 11'700'000, 256, 0, 26'000'000, 13.2};
+constexpr dag::Rule mordor{30'000, 2'520'000, 256, 0, 26'000'000, 13.2};
+/// Many chains have it. Its stated height is the one with Ethereum Classic's dataset size.
+constexpr dag::Rule ethash{30'000, UINT32_MAX, 256, 0, 13'000'000, 26.4};
+
+constexpr Algorithm dag_table[] = {
+    // Ravencoin's block 1,220,400. Its pools take 0xff * 2^216 for the target of difficulty 1.
+    {.name = "kawpow",
+     .aliases = {"ravencoin", "rvn"},
+     .conventions = {.difficulty_multiplier = double{0xff00} / 0xffff},
+     .known_header =
+         "3afceaa95517c5d22961050a93258646fa50f1e6bafbdf09f3d233f4a92675586d554b2000004c50309f1200",
+     .dag = &ravencoin},
+    // Block 3,125,369, from before the epochs were doubled
+    {.name = "etchash",
+     .aliases = {"etc"},
+     .known_header =
+         "50c43c2d0b4924a90c2f5108c5b50014ac5169242e8b6829c9ba40438a7cfa9392639402c0b00f2b79b02f00",
+     .dag = &classic},
+};
+
+constexpr Algorithm etchash_with(std::string_view name, const dag::Rule& rule) {
+    return {.name = name, .known_header = dag_table[1].known_header, .kernel = "etchash", .dag = &rule};
+}
+
+constexpr Algorithm dag_variants[] = {etchash_with("etchash_mordor", mordor), etchash_with("ethash", ethash)};
+
+constexpr std::span<const Algorithm> all_tables[] = {table, variants, equihash_table, dag_table,
+                                                     dag_variants};
 
 }  // namespace
 
@@ -123,6 +153,10 @@ std::span<const Algorithm> algorithms() {
 
 std::span<const Algorithm> equihash_algorithms() {
     return equihash_table;
+}
+
+std::span<const Algorithm> dag_algorithms() {
+    return dag_table;
 }
 
 std::string algorithm_names() {

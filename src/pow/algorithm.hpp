@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "pow/conventions.hpp"
+#include "pow/dag/epoch.hpp"
 #include "pow/equihash/parameters.hpp"
 #include "pow/target.hpp"
 
@@ -19,8 +20,11 @@ struct Algorithm {
     std::string_view kernel = name;  ///< Another's name, where only the conventions differ.
     /// Where there are such, a nonce is solved and not hashed. There is no `hash` or `known_header` then.
     const equihash::Parameters* puzzle = nullptr;
+    /// Where there is one, hashing reads a dataset. There is no `hash` then, and a header is a dag::Input.
+    const dag::Rule* dag = nullptr;
 
     bool is_equihash() const { return puzzle != nullptr; }
+    bool needs_much_memory() const { return is_equihash() || dag != nullptr; }
     size_t header_size() const { return is_equihash() ? equihash::header_size : known_header.size() / 2; }
     std::string_view unit() const { return is_equihash() ? "Sol/s" : "H/s"; }
 
@@ -34,6 +38,9 @@ std::span<const Algorithm> algorithms();
 
 /// One for each set of parameters.
 std::span<const Algorithm> equihash_algorithms();
+
+/// Those with a dataset: one for each kernel.
+std::span<const Algorithm> dag_algorithms();
 
 /// Of all that can be mined, with commas.
 std::string algorithm_names();

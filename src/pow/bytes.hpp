@@ -22,6 +22,10 @@ std::string to_hex(ByteView bytes);
 /// Either letter case. Nothing for an odd length or a character that is no hex digit.
 std::optional<Bytes> from_hex(std::string_view hex);
 
+inline std::string_view without_0x(std::string_view hex) {
+    return hex.substr(hex.starts_with("0x") || hex.starts_with("0X") ? 2 : 0);
+}
+
 /// As `from_hex`, for exactly 32 bytes.
 std::optional<Hash256> hash_from_hex(std::string_view hex);
 
@@ -60,6 +64,11 @@ std::optional<Word> word_from_hex(std::string_view hex) {
     const auto bytes = from_hex(hex);
     if (!bytes || bytes->size() != sizeof(Word)) return std::nullopt;
     return load_be<Word>(bytes->data());
+}
+
+inline Hash256 reversed(Hash256 bytes) {
+    std::ranges::reverse(bytes);
+    return bytes;
 }
 
 /// Stratum and getwork reverse the bytes of each 4-byte word.

@@ -2,6 +2,8 @@
 
 #include <system_error>
 
+#include "platform/log.hpp"
+
 namespace adit::rig {
 namespace {
 
@@ -14,14 +16,18 @@ constexpr size_t max_tasks = 16;
 /// To open a card or load an algorithm, which may mean that the driver compiles it.
 constexpr Duration set_up_time = std::chrono::seconds(120);
 
+constexpr Duration preparing_log_period = std::chrono::seconds(5);
+
 }  // namespace
 
-Card::Card(platform::Loop& loop, Device device, size_t position, const CardOptions& options, Events events)
+Card::Card(platform::Loop& loop, SupplyMakers& makers, Device device, size_t position,
+           const CardOptions& options, Events events)
     : loop_(loop),
       device_(std::move(device)),
       position_(position),
       options_(options),
       events_(std::move(events)),
+      supplies_(makers, device_.card.architecture),
       stall_timer_(loop, [this] { heard_nothing(); }) {}
 
 Card::State Card::state() const {
@@ -85,6 +91,9 @@ void Card::handle(const worker::Found& found) {
 }
 
 void Card::handle(const worker::Progress& progress) {
+    if (std::exchange(preparing_, std::nullopt))
+        log::info("{}: hashing, after {:.1f} s", device_.label(),
+                  to_seconds(Clock::now() - preparing_since_));
     counters_.reading = {progress.at, counters_.reading.hashes + progress.hashes};
     counters_.verified += progress.verified;
     counters_.wrong += progress.wrong;
@@ -97,11 +106,29 @@ void Card::handle(const worker::Progress& progress) {
     events_.on_progress(*this);
 }
 
+void Card::handle(const worker::Preparing& preparing) {
+    const Instant now = Clock::now();
+    if (!preparing_) preparing_since_ = now;
+    if (!preparing_ || preparing_->activity != preparing.activity ||
+        now - preparing_logged_at_ >= preparing_log_period) {
+        preparing_logged_at_ = now;
+        if (preparing_log_.allow(now)) log::info("{}: {}", device_.label(), preparing.text());
+    }
+    preparing_ = preparing;
+    break_spell();
+    expect_news_within(set_up_time);
+    if (tasks_.empty()) return;
+    for (const auto& supply : tasks_.begin()->second.supplies) {
+        if (supply->failure) return handle(*supply->failure);
+    }
+}
+
 void Card::handle(const worker::Done& done) {
     if (const auto task = tasks_.extract(done.work_id)) events_.on_done(*this, task.mapped());
     top_up();
     if (tasks_.empty()) {
         if (phase_ == State::idle) stall_timer_.stop();
+        preparing_.reset();
         break_spell();
     }
 }
@@ -121,6 +148,7 @@ void Card::top_up() {
         std::optional<Task> task = events_.next_task(*this);
         if (!task) return;
         task->work.id = next_id_++;
+        supplies_.equip(*task);
         if (std::exchange(loaded_algorithm_, task->work.algorithm) != task->work.algorithm) {
             loading_id_ = task->work.id;
             break_spell();
@@ -163,6 +191,7 @@ void Card::worker_ended(const std::string& how) {
     worker_.reset();
     stall_timer_.stop();
     tasks_.clear();
+    preparing_.reset();
     loaded_algorithm_.clear();
     break_spell();
     expected ? events_.on_ended(*this) : events_.on_fault(*this, {Fault::Kind::worker, how}, false);

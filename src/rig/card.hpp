@@ -1,9 +1,11 @@
 #pragma once
 
 #include "platform/child.hpp"
+#include "platform/throttle.hpp"
 #include "rig/devices.hpp"
 #include "rig/fault.hpp"
 #include "rig/rate_meter.hpp"
+#include "rig/supplies.hpp"
 #include "rig/tuning.hpp"
 #include "rig/work_source.hpp"
 
@@ -45,7 +47,8 @@ public:
     };
 
     /// `position` is its place among the cards in use.
-    Card(platform::Loop& loop, Device device, size_t position, const CardOptions& options, Events events);
+    Card(platform::Loop& loop, SupplyMakers& makers, Device device, size_t position,
+         const CardOptions& options, Events events);
 
     /// Only while it has no worker.
     void start();
@@ -65,6 +68,8 @@ public:
     size_t position() const { return position_; }
     State state() const;
     const Counters& counters() const { return counters_; }
+    /// While it has work that it cannot start on yet.
+    const std::optional<worker::Preparing>& preparing() const { return preparing_; }
     double rate() const { return state() == State::mining ? meter_.rate() : 0; }
     int pid() const { return worker_ ? worker_->pid() : 0; }
 
@@ -73,6 +78,7 @@ private:
     void handle(const worker::Ready& ready);
     void handle(const worker::Found& found);
     void handle(const worker::Progress& progress);
+    void handle(const worker::Preparing& preparing);
     void handle(const worker::Done& done);
     void handle(const worker::Failure& failure);
     void handle(const worker::Cards& /*cards*/) {}
@@ -87,6 +93,7 @@ private:
     size_t position_;
     CardOptions options_;
     Events events_;
+    CardSupplies supplies_;
 
     std::optional<platform::Child> worker_;
     State phase_ = State::unstarted;  ///< Never `mining`, which is `idle` with tasks.
@@ -98,6 +105,10 @@ private:
     bool work_is_stale_ = false;
     std::string loaded_algorithm_;
     uint64_t loading_id_ = 0;  ///< The task that changed the algorithm, until it has shown progress.
+    std::optional<worker::Preparing> preparing_;
+    Instant preparing_since_;
+    Instant preparing_logged_at_;
+    platform::Throttle preparing_log_{30, std::chrono::minutes(1)};
 
     Counters counters_;
     RateMeter meter_;

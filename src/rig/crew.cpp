@@ -24,7 +24,7 @@ Card& Crew::add(const Device& device, const CardOptions& options, Card::Events e
         on_fault(card, fault, permanent);
     };
     if (turn_ == nullptr) next_timer_.start({});
-    return cards_.emplace_back(loop_, device, cards_.size(), options, std::move(events));
+    return cards_.emplace_back(loop_, supply_makers_, device, cards_.size(), options, std::move(events));
 }
 
 void Crew::remove(const Card& card) {

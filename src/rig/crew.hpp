@@ -24,6 +24,7 @@ private:
     void end_turn(const Card& card);
 
     platform::Loop& loop_;
+    SupplyMakers supply_makers_{loop_};
     std::list<Card> cards_;
     const Card* turn_ = nullptr;
     platform::Timer next_timer_{loop_, [this] { start_next(); }};

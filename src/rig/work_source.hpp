@@ -8,11 +8,14 @@
 
 namespace adit::rig {
 
+struct Supply;
+
 /// Work for a card, with what it takes to turn a nonce of it into a share.
 struct Task {
     worker::Work work;
     pool::JobPointer job;
     pow::Bytes extranonce2;
+    std::vector<std::shared_ptr<Supply>> supplies;  ///< That the work names.
 };
 
 /// Cuts jobs into tasks so that no header is searched twice, whatever the pool sends again and whichever

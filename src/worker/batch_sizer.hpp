@@ -37,6 +37,7 @@ public:
             const double fitting = pace_ * batch_seconds;
             size_ = static_cast<uint32_t>(
                 std::clamp<double>(std::clamp(fitting, size_ / 2.0, size_ * 4.0), least_, most_));
+            if (size_ < most_) size_ -= size_ % least_;  // a part of a wave leaves a part of the card idle
         }
         window_start_ = now;
         nonces_ = 0;

@@ -29,9 +29,10 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CardInfo, name, pci, uuid, architecture, memo
 namespace adit::worker {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Work, id, algorithm, header, target, first_nonce, count, exhaustive,
-                                   proofs_per_second, personalization)
+                                   proofs_per_second, personalization, light_cache, program)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Found, work_id, nonce, hash, solution)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Progress, at, hashes, verified, wrong, batch, puzzles, dropped)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Preparing, activity, percent)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Done, work_id)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Failure, reason, permanent)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Cards, cards)
@@ -65,8 +66,16 @@ Variant read_alternative(const Json& json) {
 
 template <class Variant>
 Variant decode_variant(std::string_view line) {
+    // The library would cast any other fraction to a whole number, even one that is out of its range.
+    const auto check = [before = Json()](int /*depth*/, Json::parse_event_t event,
+                                         const Json& parsed) mutable {
+        if (parsed.is_number_float() && before != "proofs_per_second")
+            throw std::invalid_argument("a broken message");
+        before = event == Json::parse_event_t::key ? parsed : Json();
+        return true;
+    };
     try {
-        return read_alternative<Variant>(Json::parse(line));
+        return read_alternative<Variant>(Json::parse(line, check));
     } catch (const Json::exception&) {
         throw std::invalid_argument("a broken message");
     }

@@ -23,6 +23,9 @@ struct Work {
     /// Results to look for besides the target's. They prove that the card computes correctly.
     double proofs_per_second = 1;
     std::string personalization;  ///< For Equihash, whose nonces here are the header's tail.
+    /// For KawPow and Etchash: the paths of sealed files, which may still be in the making.
+    std::string light_cache;
+    std::string program;  ///< Empty where the device needs none.
 };
 
 /// Forgets all work that has not been launched yet.
@@ -38,7 +41,7 @@ struct Found {
     uint64_t work_id = 0;
     uint32_t nonce = 0;
     pow::Hash256 hash{};
-    pow::Bytes solution;  ///< For Equihash, without its length prefix.
+    pow::Bytes solution;  ///< For Equihash, without its length prefix. For KawPow and Etchash, the mix.
 };
 
 /// What has been done since the last such report, up to the end of a batch at `at`.
@@ -50,6 +53,16 @@ struct Progress {
     uint32_t batch = 0;     ///< The nonces in a full batch at present.
     uint64_t puzzles = 0;   ///< Equihash nonces.
     uint64_t dropped = 0;   ///< What the solver had no room for.
+};
+
+/// It has work, and is busy with what must come first. This comes several times a second.
+struct Preparing {
+    std::string activity;
+    uint32_t percent = 0;
+
+    std::string text() const {
+        return percent > 0 ? activity + ": " + std::to_string(percent) + "%" : activity;
+    }
 };
 
 /// Nothing more will be said about this work, whether it was finished or dropped.
@@ -68,7 +81,7 @@ struct Cards {
     std::vector<kernels::CardInfo> cards;
 };
 
-using Report = std::variant<Ready, Found, Progress, Done, Failure, Cards>;
+using Report = std::variant<Ready, Found, Progress, Done, Failure, Cards, Preparing>;
 
 std::string encode(const Command& command);
 std::string encode(const Report& report);

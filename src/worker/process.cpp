@@ -2,8 +2,10 @@
 
 #include <poll.h>
 
+#include "kawpow/program.hpp"
 #include "platform/child.hpp"
 #include "worker/scan_loop.hpp"
+#include "worker/scanners.hpp"
 #include "worker/solvers.hpp"
 
 namespace adit::worker {
@@ -34,8 +36,8 @@ private:
 
 /// The error boundary of the process: whatever goes wrong is reported, and ends it.
 template <class Body>
-int run(Body body) {
-    platform::behave_as_child("adit-worker");
+int run(Body body, const char* process_name = "adit-worker") {
+    platform::behave_as_child(process_name);
     Failure failure;
     try {
         body();
@@ -62,8 +64,9 @@ int serve(kernels::Backend backend, const kernels::ScannerOptions& options,
         CommandReader commands;
         ScanLoop loop(
             {.make_scanner =
-                 [&](const pow::Algorithm& algorithm) {
-                     return kernels::make_scanner(algorithm.kernel, backend, options);
+                 [&](const pow::Algorithm& algorithm, const kernels::DatasetRecipe& dataset) {
+                     return choose_scanner(algorithm, backend,
+                                           {options.shared_bytes, options.max_blocks, dataset});
                  },
              .make_solver =
                  [&](const pow::Algorithm& algorithm) { return choose_solver(algorithm, backend, options); },
@@ -80,6 +83,16 @@ int serve(kernels::Backend backend, const kernels::ScannerOptions& options,
 
 int report_cards() {
     return run([] { report(Cards{kernels::list_cards()}); });
+}
+
+int make_supply(const pow::dag::Rule& rule, uint32_t height, int architecture, const std::string& path) {
+    const auto make = [&] {
+        const pow::dag::Epoch epoch = rule.epoch_at(height);
+        platform::fill_and_seal(path, architecture > 0 && rule.has_programs()
+                                          ? kernels::kawpow::compile(height / rule.period, architecture)
+                                          : pow::dag::make_light_cache(epoch.seed(), epoch.rows()));
+    };
+    return run(make, "adit-supply");
 }
 
 }  // namespace adit::worker

@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "pow/dag/epoch.hpp"
 #include "scanner.hpp"
 
 namespace adit::worker {
@@ -13,5 +14,8 @@ int serve(kernels::Backend backend, const kernels::ScannerOptions& options,
 
 /// Reports the cards and ends. The supervisor has this done for it, since any CUDA call can hang.
 int report_cards();
+
+/// Fills a sealed file with the light cache for a height or, given an architecture, with KawPow's program.
+int make_supply(const pow::dag::Rule& rule, uint32_t height, int architecture, const std::string& path);
 
 }  // namespace adit::worker

@@ -16,6 +16,9 @@ constexpr Duration progress_period = std::chrono::milliseconds(100);
 constexpr double mining_candidates = 32;
 constexpr double exhaustive_candidates = 128;
 
+/// A card that goes on erring is the watchdog's case, and would otherwise do little else.
+constexpr Duration between_rebuilds = std::chrono::minutes(10);
+
 constexpr double filter_range = 4294967296.0;
 
 /// The filter that lets so many candidates through from so many nonces.
@@ -43,7 +46,7 @@ void check_known_answer(kernels::Scanner& scanner, const pow::Algorithm& algorit
 
 void ScanLoop::handle(const Command& command) {
     if (const auto* work = std::get_if<Work>(&command)) {
-        queue_.push_back(std::make_shared<Search>(Search{*work}));
+        queue_.push_back(std::make_shared<Search>(Search{*work, pow::find_algorithm(work->algorithm)}));
         return;
     }
     for (const auto& search : queue_) report_if_done(search);
@@ -52,23 +55,23 @@ void ScanLoop::handle(const Command& command) {
 }
 
 void ScanLoop::step() {
+    if (in_flight_.empty() && !queue_.empty()) get_ready(*queue_.front());
     launch_batches();
-    if (in_flight_.empty()) return;
+    if (in_flight_.empty()) return surroundings_.poll_commands();
 
     Result result = solver_ ? Result(solver_->collect(nap())) : Result(scanner_->collect(nap()));
     const Launched launched = std::move(in_flight_.front());
     in_flight_.pop_front();
     progress_.at = surroundings_.now();
     sizer_.finished(launched.batch.count, progress_.at);
-    const pow::Algorithm& algorithm = *algorithm_;
 
     // The card gets its next batch before the host spends time on this one.
     surroundings_.poll_commands();
     launch_batches();
 
-    std::visit([&](auto& content) { judge(launched, std::move(content), algorithm); }, result);
-    if (!busy()) sizer_.went_idle();
-    if (!busy() || progress_.at - reported_at_ >= progress_period) report_progress();
+    std::visit([&](auto& content) { judge(launched, std::move(content)); }, result);
+    if (in_flight_.empty()) sizer_.went_idle();
+    if (in_flight_.empty() || progress_.at - reported_at_ >= progress_period) report_progress();
     report_if_done(launched.search);
 }
 
@@ -79,12 +82,9 @@ Duration ScanLoop::nap() const {
 }
 
 void ScanLoop::launch_batches() {
-    while (!queue_.empty() && in_flight_.size() < kernels::Scanner::max_in_flight) {
+    while (!queue_.empty() && in_flight_.size() < kernels::Scanner::max_in_flight &&
+           is_ready_for(*queue_.front())) {
         Search& search = *queue_.front();
-        if (algorithm_ == nullptr || algorithm_->name != search.work.algorithm) {
-            if (!in_flight_.empty()) return;
-            load(pow::find_algorithm(search.work.algorithm));
-        }
         const kernels::Batch batch = next_batch(search);
         if (solver_) {
             solver_->launch({pow::equihash::with_tail(search.work.header, batch.first_nonce),
@@ -93,25 +93,49 @@ void ScanLoop::launch_batches() {
             scanner_->launch(batch);
         }
         job_is_new_ = false;
-        in_flight_.push_back({queue_.front(), batch});
+        in_flight_.push_back({queue_.front(), batch, dataset_setup_ ? dataset_setup_->reference() : nullptr});
         search.launched += batch.count;
         if (search.launched == search.work.count) queue_.pop_front();
     }
 }
 
-void ScanLoop::load(const pow::Algorithm& algorithm) {
+bool ScanLoop::is_loaded_for(const Search& search) const {
+    return algorithm_ == &search.algorithm && (!dataset_setup_ || dataset_setup_->has_epoch_of(search.work));
+}
+
+bool ScanLoop::is_ready_for(const Search& search) const {
+    return is_loaded_for(search) && (!dataset_setup_ || dataset_setup_->is_ready_for(search.work));
+}
+
+void ScanLoop::get_ready(const Search& search) {
+    if (!is_loaded_for(search)) load(search);
+    if (is_ready_for(search)) return;
+    const bool was_used = dataset_setup_->has_been_ready();
+    dataset_setup_->advance(search.work, scanner_);
+    if (!was_used && is_ready_for(search)) size_batches();
+}
+
+void ScanLoop::load(const Search& search) {
+    const pow::Algorithm& algorithm = search.algorithm;
     // Their card memory may be needed for the next.
     scanner_.reset();
     solver_.reset();
+    dataset_setup_.reset();
     algorithm_ = &algorithm;
-    if (algorithm.is_equihash()) {
+    if (algorithm.dag != nullptr) {
+        dataset_setup_.emplace(algorithm, search.work, surroundings_.make_scanner, surroundings_.report);
+    } else if (algorithm.is_equihash()) {
         solver_ = surroundings_.make_solver(algorithm);
         try_out(*solver_, *algorithm.puzzle);
         sizer_ = BatchSizer(1, 1);
-        return;
+    } else {
+        scanner_ = surroundings_.make_scanner(algorithm, {});
+        check_known_answer(*scanner_, algorithm);
+        size_batches();
     }
-    scanner_ = surroundings_.make_scanner(algorithm);
-    check_known_answer(*scanner_, algorithm);
+}
+
+void ScanLoop::size_batches() {
     const uint32_t most = std::min(fixed_batch_.value_or(UINT32_MAX), scanner_->max_batch());
     sizer_ = BatchSizer(fixed_batch_ ? most : scanner_->min_batch(), most);
 }
@@ -135,7 +159,7 @@ kernels::Batch ScanLoop::next_batch(const Search& search) const {
             .exhaustive = work.exhaustive};
 }
 
-void ScanLoop::judge(const Launched& launched, kernels::BatchResult result, const pow::Algorithm& algorithm) {
+void ScanLoop::judge(const Launched& launched, kernels::BatchResult result) {
     const Work& work = launched.search->work;
     const kernels::Batch& batch = launched.batch;
     if (result.overflowed)
@@ -146,20 +170,35 @@ void ScanLoop::judge(const Launched& launched, kernels::BatchResult result, cons
     std::ranges::sort(result.candidates);
     std::optional<uint32_t> previous;
     for (const uint32_t nonce : result.candidates) {
-        const pow::Hash256 hash = algorithm.hash(pow::with_nonce(work.header, nonce));
+        Found found{work.id, nonce};
+        if (launched.reference) {
+            const pow::dag::Proof proof = launched.reference->prove(work, nonce);
+            found.hash = proof.number();
+            pow::append(found.solution, proof.mix);
+        } else {
+            found.hash = launched.search->algorithm.hash(pow::with_nonce(work.header, nonce));
+        }
         const bool repeated = std::exchange(previous, nonce) == nonce;
-        if (repeated || nonce - batch.first_nonce >= batch.count || pow::top_word(hash) > batch.filter) {
-            ++progress_.wrong;
+        if (repeated || nonce - batch.first_nonce >= batch.count ||
+            pow::top_word(found.hash) > batch.filter) {
+            got_wrong_result();
             continue;
         }
         ++progress_.verified;
-        if (work.target.is_met_by(hash)) surroundings_.report(Found{work.id, nonce, hash});
+        if (work.target.is_met_by(found.hash)) surroundings_.report(found);
     }
 }
 
-void ScanLoop::judge(const Launched& launched, kernels::SolverResult result,
-                     const pow::Algorithm& algorithm) {
-    for (const Found& share : solution_judge_.judge(*algorithm.puzzle, launched.search->work,
+/// The likeliest cause is a dataset that has gone bad in card memory.
+void ScanLoop::got_wrong_result() {
+    ++progress_.wrong;
+    if (!dataset_setup_ || (rebuilt_at_ && progress_.at - *rebuilt_at_ < between_rebuilds)) return;
+    rebuilt_at_ = progress_.at;
+    algorithm_ = nullptr;
+}
+
+void ScanLoop::judge(const Launched& launched, kernels::SolverResult result) {
+    for (const Found& share : solution_judge_.judge(*launched.search->algorithm.puzzle, launched.search->work,
                                                     launched.batch.first_nonce, std::move(result), progress_))
         surroundings_.report(share);
 }

@@ -6,6 +6,7 @@
 #include "pow/algorithm.hpp"
 #include "scanner.hpp"
 #include "worker/batch_sizer.hpp"
+#include "worker/dataset_setup.hpp"
 #include "worker/solution_judge.hpp"
 
 namespace adit::worker {
@@ -15,7 +16,7 @@ namespace adit::worker {
 class ScanLoop {
 public:
     struct Surroundings {
-        std::function<std::unique_ptr<kernels::Scanner>(const pow::Algorithm&)> make_scanner;
+        DatasetSetup::MakeScanner make_scanner;
         std::function<std::unique_ptr<kernels::Solver>(const pow::Algorithm&)> make_solver;
         std::function<void(const Report&)> report;
         /// Hands over any commands that have come, just before each launch.
@@ -31,34 +32,43 @@ public:
 
     bool busy() const { return !queue_.empty() || !in_flight_.empty(); }
 
-    /// Waits for one batch. Throws a DeviceError when the device fails.
+    /// Waits for one batch, or takes a step towards a dataset. Throws a DeviceError when the device fails.
     void step();
 
 private:
     /// Work stays alive while it is queued or has batches in flight.
     struct Search {
         Work work;
+        const pow::Algorithm& algorithm;
         uint64_t launched = 0;
     };
     struct Launched {
         std::shared_ptr<Search> search;
         kernels::Batch batch;
+        std::shared_ptr<const DagReference> reference;
     };
 
     using Result = std::variant<kernels::BatchResult, kernels::SolverResult>;
 
     Duration nap() const;
     void launch_batches();
-    void load(const pow::Algorithm& algorithm);
+    bool is_loaded_for(const Search& search) const;
+    bool is_ready_for(const Search& search) const;
+    void get_ready(const Search& search);
+    void load(const Search& search);
+    void size_batches();
+    void got_wrong_result();
     kernels::Batch next_batch(const Search& search) const;
-    void judge(const Launched& launched, kernels::BatchResult result, const pow::Algorithm& algorithm);
-    void judge(const Launched& launched, kernels::SolverResult result, const pow::Algorithm& algorithm);
+    void judge(const Launched& launched, kernels::BatchResult result);
+    void judge(const Launched& launched, kernels::SolverResult result);
     void report_progress();
     void report_if_done(const std::shared_ptr<Search>& search) const;
 
     Surroundings surroundings_;
     std::optional<uint32_t> fixed_batch_;
-    const pow::Algorithm* algorithm_ = nullptr;
+    const pow::Algorithm* algorithm_ = nullptr;  ///< Null while what is loaded is not to be used again.
+    std::optional<DatasetSetup> dataset_setup_;
+    std::optional<Instant> rebuilt_at_;
     std::unique_ptr<kernels::Scanner> scanner_;  ///< One of these two is loaded.
     std::unique_ptr<kernels::Solver> solver_;
     SolutionJudge solution_judge_;

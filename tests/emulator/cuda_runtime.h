@@ -152,6 +152,8 @@ enum cudaDeviceAttr {
 };
 
 enum {
+    cudaMemcpyHostToDevice,
+    cudaMemcpyDeviceToHost,
     cudaStreamNonBlocking,
     cudaEventDisableTiming,
     cudaFuncAttributeMaxDynamicSharedMemorySize,
@@ -204,6 +206,11 @@ inline void cudaFree(void* memory) {
 
 inline void cudaFreeHost(void* memory) {
     cudaFree(memory);
+}
+
+inline cudaError_t cudaMemcpy(void* to, const void* from, size_t bytes, int /*kind*/) {
+    std::memcpy(to, from, bytes);
+    return cudaSuccess;
 }
 
 inline cudaError_t cudaMemsetAsync(void* memory, int byte, size_t bytes, cudaStream_t /*stream*/) {

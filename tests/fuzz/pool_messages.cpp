@@ -9,7 +9,8 @@ using namespace adit;
 
 void fuzz(std::string_view input) {
     if (input.empty()) return;
-    constexpr std::array names = {"sha256d", "heavy", "gostcoin", "equihash_144_5"};
+    constexpr std::array names = {"sha256d", "heavy",   "gostcoin", "equihash_144_5",
+                                  "kawpow",  "etchash", "ethash"};
     pool::Settings settings{.endpoint = {"pool.example", 3333, false}, .user = "me", .password = "hunter2"};
     settings.algorithm = &pow::find_algorithm(names[static_cast<uint8_t>(input[0]) % names.size()]);
     const pool::Timeouts timeouts;
@@ -35,7 +36,7 @@ void fuzz(std::string_view input) {
          .on_warning = check_text,
          .on_redirect = check_redirect,
          .on_failure = check_text},
-        now);
+        now, settings.algorithm->name == "ethash" ? pool::EtchashDialect::eth_proxy : settings.dialect);
     session.opened("");
 
     rig::WorkSource source(0);

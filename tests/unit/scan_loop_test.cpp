@@ -97,7 +97,7 @@ protected:
     std::vector<worker::Report> reports_;
     worker::ScanLoop::Surroundings surroundings_{
         .make_scanner =
-            [this](const pow::Algorithm& algorithm) {
+            [this](const pow::Algorithm& algorithm, const kernels::DatasetRecipe& /*dataset*/) {
                 return std::make_unique<StandInScanner>(algorithm, device_);
             },
         .report =

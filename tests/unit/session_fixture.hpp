@@ -33,7 +33,7 @@ protected:
                 .on_warning = [this](const std::string& text) { notices_.push_back(text); },
                 .on_redirect = [this](const pool::Redirect& redirect) { redirect_ = redirect; },
                 .on_failure = [this](const std::string& reason) { failure_ = reason; }},
-            now_);
+            now_, settings_.dialect);
         session_->opened("");
     }
 

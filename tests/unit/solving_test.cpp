@@ -61,7 +61,7 @@ protected:
     worker::Progress progress_;
     worker::ScanLoop loop_{
         {.make_scanner =
-             [](const pow::Algorithm& algorithm) {
+             [](const pow::Algorithm& algorithm, const kernels::DatasetRecipe& /*dataset*/) {
                  return kernels::make_scanner(algorithm.kernel, kernels::Backend::cpu, {});
              },
          .make_solver =

@@ -407,7 +407,8 @@ void Stratum::replay(const Json& transcript) {
             EXPECT_EQ(verdicts_.back().accepted, shares[id].at("pool_accepted").get<bool>());
         } else {
             EXPECT_FALSE(
-                std::get<pool::stratum::Reply>(pool::stratum::parse(message.dump(), *settings_.algorithm))
+                std::get<pool::stratum::Reply>(
+                    pool::stratum::parse(message.dump(), pool::stratum::dialect_of(*settings_.algorithm)))
                     .success);
         }
     }

@@ -1,72 +1,93 @@
 #include <bit>
-#include <utility>
 
 #include "pow/reference/padding.hpp"
 #include "pow/reference/primitives.hpp"
+
+// A light cache takes millions of permutations, which are several times faster without their inner loops.
+#define UNROLLED _Pragma("GCC unroll 25")
 
 namespace adit::pow {
 namespace {
 
 /// Lane (x, y) is at x + 5y.
-using State = std::array<uint64_t, 25>;
+template <class Lane>
+using State = std::array<Lane, 25>;
 
 constexpr size_t lane(size_t x, size_t y) {
     return x % 5 + 5 * (y % 5);
 }
 
-void theta(State& a) {
-    std::array<uint64_t, 5> parity{};
-    for (size_t i = 0; i < a.size(); ++i) parity[i % 5] ^= a[i];
-    for (size_t i = 0; i < a.size(); ++i) a[i] ^= parity[(i + 4) % 5] ^ std::rotl(parity[(i + 1) % 5], 1);
+/// Each round takes the next seven bits of a shift register.
+constexpr std::array<uint64_t, 24> round_constants = [] {
+    std::array<uint64_t, 24> constants{};
+    unsigned shift_register = 1;
+    for (uint64_t& constant : constants) {
+        for (int j = 0; j < 7; ++j) {
+            constant ^= uint64_t{shift_register & 1} << ((1 << j) - 1);
+            shift_register = shift_register << 1 ^ (shift_register >> 7) * 0x171;
+        }
+    }
+    return constants;
+}();
+
+template <class Lane>
+[[gnu::always_inline]] inline void theta(State<Lane>& a) {
+    std::array<Lane, 5> parity{};
+    UNROLLED
+    for (size_t i = 0; i < 25; ++i) parity[i % 5] ^= a[i];
+    UNROLLED
+    for (size_t i = 0; i < 25; ++i) a[i] ^= parity[(i + 4) % 5] ^ std::rotl(parity[(i + 1) % 5], 1);
 }
 
-void rho_and_pi(State& a) {
+template <class Lane>
+[[gnu::always_inline]] inline void rho_and_pi(State<Lane>& a) {
     size_t x = 1;
     size_t y = 0;
-    uint64_t moving = a[lane(x, y)];
+    Lane moving = a[lane(x, y)];
+    UNROLLED
     for (int t = 0; t < 24; ++t) {
-        x = std::exchange(y, (2 * x + 3 * y) % 5);
-        moving = std::exchange(a[lane(x, y)], std::rotl(moving, (t + 1) * (t + 2) / 2));
+        const size_t next_y = (2 * x + 3 * y) % 5;
+        x = y;
+        y = next_y;
+        const Lane displaced = a[lane(x, y)];
+        a[lane(x, y)] = std::rotl(moving, (t + 1) * (t + 2) / 2);
+        moving = displaced;
     }
 }
 
-void chi(State& a) {
-    const State b = a;
-    for (size_t y = 0; y < 5; ++y) {
-        for (size_t x = 0; x < 5; ++x) a[lane(x, y)] ^= ~b[lane(x + 1, y)] & b[lane(x + 2, y)];
-    }
+template <class Lane>
+[[gnu::always_inline]] inline void chi(State<Lane>& a) {
+    const State<Lane> b = a;
+    UNROLLED
+    for (size_t i = 0; i < 25; ++i) a[i] ^= ~b[lane(i + 1, i / 5)] & b[lane(i + 2, i / 5)];
 }
 
-/// Each round takes the next seven bits of a shift register.
-void iota(State& a, unsigned& shift_register) {
-    for (int j = 0; j < 7; ++j) {
-        a[0] ^= uint64_t{shift_register & 1} << ((1 << j) - 1);
-        shift_register = shift_register << 1 ^ (shift_register >> 7) * 0x171;
-    }
-}
-
-void keccak_f(State& a) {
-    unsigned shift_register = 1;
-    for (int round = 0; round < 24; ++round) {
+template <class Lane>
+State<Lane> keccak_f(State<Lane> a) {
+    constexpr size_t rounds = 12 + 2 * std::countr_zero(8 * sizeof(Lane));
+    for (size_t round = 0; round < rounds; ++round) {
         theta(a);
         rho_and_pi(a);
         chi(a);
-        iota(a, shift_register);
+        a[0] ^= static_cast<Lane>(round_constants[round]);
     }
+    return a;
 }
 
 template <size_t digest_size>
 std::array<uint8_t, digest_size> keccak(ByteView message) {
-    constexpr size_t rate = sizeof(State) - 2 * digest_size;
-    Bytes bytes = padded(message, 0x01, 0, rate);
-    bytes.at(bytes.size() - 1) |= 0x80;
-
-    State a{};
-    for (size_t at = 0; at < bytes.size(); at += rate) {
-        for (size_t i = 0; i < rate / 8; ++i) a[i] ^= load_le<uint64_t>(&bytes[at + 8 * i]);
-        keccak_f(a);
+    constexpr size_t rate = sizeof(State<uint64_t>) - 2 * digest_size;
+    State<uint64_t> a{};
+    static_assert(std::endian::native == std::endian::little);
+    auto* bytes = reinterpret_cast<uint8_t*>(a.data());
+    for (; message.size() >= rate; message = message.subspan(rate)) {
+        for (size_t i = 0; i < rate; ++i) bytes[i] ^= message[i];
+        a = keccak_f(a);
     }
-    return leading_le_bytes<digest_size>(a);
+    for (size_t i = 0; i < message.size(); ++i) bytes[i] ^= message[i];
+    bytes[message.size()] ^= 0x01;
+    bytes[rate - 1] ^= 0x80;
+    return leading_le_bytes<digest_size>(keccak_f(a));
 }
 
 }  // namespace
@@ -77,6 +98,10 @@ Hash256 keccak256(ByteView message) {
 
 Hash512 keccak512(ByteView message) {
     return keccak<64>(message);
+}
+
+std::array<uint32_t, 25> keccak_f800(const std::array<uint32_t, 25>& state) {
+    return keccak_f(state);
 }
 
 }  // namespace adit::pow

@@ -34,6 +34,9 @@ Hash512 jh512(ByteView message);
 Hash256 keccak256(ByteView message);
 Hash512 keccak512(ByteView message);
 
+/// Its bare permutation, on words of 32 bits.
+std::array<uint32_t, 25> keccak_f800(const std::array<uint32_t, 25>& state);
+
 /// Luffa, version 2.
 Hash512 luffa512(ByteView message);
 

@@ -1,0 +1,17 @@
+# KawPow's kernel is compiled while the miner runs: the binary carries its frame as PTX, and NVIDIA's static
+# PTX compiler. Without that library, the build has all but KawPow on a card.
+PTX_COMPILER := $(if $(NVCC),$(firstword $(wildcard $(CUDA_FOLDERS:%=%/libnvptxcompiler_static.a) \
+	.deps/ptx-$(shell $(NVCC) --version | sed -nE 's/.*release ([0-9.]+),.*/\1/p')/targets/*/lib/libnvptxcompiler_static.a)))
+KAWPOW_COMPILER := $(call objects,kernels/kawpow/ptx/$(if $(PTX_COMPILER),compiler.cu,absent.cpp))
+KAWPOW_FRAME := $(BUILD)/objects/kernels/kawpow/ptx/frame.ptx
+
+# For the oldest architecture, since PTX serves all later ones.
+OLDEST_ARCH = $(shell printf '%s\n' $(ARCH:sm_%=%) | sort -n | head -1)
+$(KAWPOW_FRAME): kernels/kawpow/ptx/frame.cu $(BUILD)/cuda-flags
+	@echo "  NVCC $< to PTX"
+	@mkdir -p $(@D)
+	@$(NVCC) $(NVCCFLAGS) -arch=compute_$(OLDEST_ARCH) -MMD -MP -ptx $< -o $@
+
+$(call objects,kernels/kawpow/ptx/compiler.cu): $(KAWPOW_FRAME)
+$(call objects,kernels/kawpow/ptx/compiler.cu): private NVCCFLAGS += -DADIT_KAWPOW_FRAME='"$(KAWPOW_FRAME)"' \
+	-isystem $(dir $(PTX_COMPILER))../include

@@ -1,0 +1,18 @@
+// KawPow's programs, as PTX and as machine code.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace adit::kernels::kawpow {
+
+/// Puts a program after the line "// program:" of the frame. That line names 32 registers, the four loaded
+/// words, and the table's address.
+std::string with_program(std::string_view frame, uint32_t number);
+
+/// The whole search kernel, for an architecture such as 86. It needs no card. Throws a DeviceError.
+std::vector<uint8_t> compile(uint32_t number, int architecture);
+
+}  // namespace adit::kernels::kawpow

@@ -1,0 +1,14 @@
+// Takes the place of compiler.cu in a build without NVIDIA's static PTX compiler.
+#include "kawpow/program.hpp"
+#include "scanner.hpp"
+
+namespace adit::kernels::kawpow {
+
+std::vector<uint8_t> compile(uint32_t /*number*/, int /*architecture*/) {
+    throw DeviceError(
+        "KawPow needs NVIDIA's static PTX compiler, and this build has none; install the whole CUDA toolkit "
+        "or micromamba, and run 'make demo'",
+        true);
+}
+
+}  // namespace adit::kernels::kawpow

@@ -1,0 +1,38 @@
+#include <nvPTXCompiler.h>
+
+#include "kawpow/program.hpp"
+#include "scanner.hpp"
+
+asm(".pushsection .rodata\n"
+    "kawpow_frame: .incbin \"" ADIT_KAWPOW_FRAME
+    "\"\n"
+    ".byte 0\n"
+    ".popsection");
+extern "C" const char kawpow_frame[];
+
+namespace adit::kernels::kawpow {
+
+std::vector<uint8_t> compile(uint32_t number, int architecture) {
+    const std::string ptx = with_program(kawpow_frame, number);
+    const std::string name = "sm_" + std::to_string(architecture);
+    const std::array options = {"--gpu-name", name.c_str()};
+
+    nvPTXCompilerHandle compiler = nullptr;
+    const auto destroy = [](nvPTXCompilerHandle* handle) { nvPTXCompilerDestroy(handle); };
+    const std::unique_ptr<nvPTXCompilerHandle, decltype(destroy)> owner(&compiler, destroy);
+    const auto check = [&](nvPTXCompileResult result) {
+        if (result == NVPTXCOMPILE_SUCCESS) return;
+        throw DeviceError("this build cannot compile KawPow for " + name + " (PTX compiler error " +
+                              std::to_string(result) + "); build adit on this machine, with a newer CUDA",
+                          true);
+    };
+    check(nvPTXCompilerCreate(&compiler, ptx.size(), ptx.c_str()));
+    check(nvPTXCompilerCompile(compiler, options.size(), options.data()));
+    size_t size = 0;
+    check(nvPTXCompilerGetCompiledProgramSize(compiler, &size));
+    std::vector<uint8_t> code(size);
+    check(nvPTXCompilerGetCompiledProgram(compiler, code.data()));
+    return code;
+}
+
+}  // namespace adit::kernels::kawpow

@@ -1,0 +1,92 @@
+// KawPow and Etchash on the emulated card, where an interpreter runs the PTX of each program.
+#include "dag/card_dataset.cuh"
+#include "kawpow/program.hpp"
+#include "kawpow/search.cuh"
+#include "primitives/header.cuh"
+#include "ptx_program.hpp"
+#include "support/dag_records.hpp"
+#include "support/small_dag.hpp"
+
+namespace adit::test {
+namespace {
+
+namespace kawpow = kernels::kawpow;
+using emulator::PtxProgram;
+
+class InterpretedKawpow final : public kernels::CudaScanner {
+public:
+    explicit InterpretedKawpow(const kernels::ScannerOptions& options) : dataset_(options) {}
+
+    uint32_t max_batch() const override { return 1000; }
+    kernels::Dataset* dataset() override { return &dataset_; }
+
+private:
+    void enqueue(const kernels::Batch& batch, cudaStream_t /*stream*/, kernels::Tally tally) override {
+        const PtxProgram program(
+            kawpow::with_program(PtxProgram::frame(), pow::dag::Input::unpacked(batch.header).height / 3));
+        const kawpow::Arguments arguments{kernels::header_words<kernels::dag::InputWords>(batch.header),
+                                          batch.first_nonce,
+                                          batch.count,
+                                          batch.filter,
+                                          kernels::dag::Modulus(dataset_.pages() / 2),
+                                          dataset_.d_pieces(),
+                                          tally};
+        const auto run = [&](kawpow::Registers& registers, uint4 loaded, uint32_t table) {
+            PtxProgram::Values values = program.first_values();
+            std::ranges::copy(std::array{loaded.x, loaded.y, loaded.z, loaded.w, table},
+                              std::ranges::copy(registers, values.begin()).out);
+            program.run(values);
+            std::copy_n(values.begin(), registers.size(), registers.begin());
+        };
+        emulator::run_grid(1, kawpow::threads, sizeof(kawpow::Shared),
+                           [&] { kawpow::search(arguments, run); });
+    }
+
+    kernels::dag::CardDataset dataset_;
+};
+
+[[maybe_unused]] const bool registered = kernels::register_scanner<InterpretedKawpow>("kawpow");
+
+TEST(EmulatedDag, EtchashAndItsDatasetAgreeWithTheReference) {
+    SmallDag dag("etchash", {.shared_bytes = size_t{48} * 1024});
+    dag.check_items();
+    for (const uint32_t count : {1, 33, 300}) dag.check_scan(count);
+}
+
+TEST(EmulatedDag, KawpowsProgramsAgreeWithTheReference) {
+    SmallDag dag("kawpow", {});
+    dag.check_scan(70);
+    for (uint32_t height = 4'685'000; height < 4'685'030; height += 3) dag.check_scan(8, height);
+}
+
+TEST(EmulatedDag, ACardThatIsTooSmallSaysWhatItNeedsAndHas) {
+    const pow::Bytes light_cache(size_t{1} << 20);
+    const kernels::DatasetRecipe recipe{light_cache, pow::dag::Epoch{624}.pages(), 512};
+    try {
+        kernels::make_scanner("etchash", kernels::Backend::cuda, {.dataset = recipe});
+        FAIL();
+    } catch (const kernels::DeviceError& error) {
+        EXPECT_TRUE(error.permanent());
+        EXPECT_STREQ(error.what(), "the dataset needs 6017 MB of card memory, and 512 MB is free");
+    }
+}
+
+TEST(EmulatedDag, ReducesAsTheOperatorDoes) {
+    std::mt19937 random(1);
+    for (int trial = 0; trial < 10'000; ++trial) {
+        const uint32_t divisor = 2 + (random() >> (1 + trial % 31));
+        for (const uint32_t x : {uint32_t(random()), UINT32_MAX, UINT32_MAX / divisor * divisor, divisor - 1})
+            ASSERT_EQ(kernels::dag::Modulus(divisor).reduce(x), x % divisor) << x << " % " << divisor;
+    }
+}
+
+/// Off by default, since it takes a minute even without the sanitizers. tests/system/test_long_scans.py runs
+/// it.
+TEST(DISABLED_AllEpochs, TheReferencesReproduceTheVectors) {
+    SKIP_WITHOUT_SHARED_DATA();
+    EXPECT_GT(check_dag_records("kawpow", pow::dag::last_epoch), 40U);
+    EXPECT_GT(check_dag_records("etchash", pow::dag::last_epoch), 30U);
+}
+
+}  // namespace
+}  // namespace adit::test

@@ -1,0 +1,48 @@
+// Holds the references of KawPow and Etchash to the vectors.
+#pragma once
+
+#include <map>
+
+#include "pow/algorithm.hpp"
+#include "pow/dag/hashes.hpp"
+#include "pow/reference/primitives.hpp"
+#include "support/shared_data.hpp"
+
+namespace adit::test {
+
+inline void check_dag_record(const pow::dag::WholeEpoch& epoch, const Json& record) {
+    if (record.at("kind") == "epoch") {
+        EXPECT_EQ(pow::to_hex(pow::keccak256(epoch.light_cache())), record.at("cache_keccak256"));
+        for (const Json& item : record.at("items"))
+            EXPECT_EQ(pow::to_hex(pow::dag::bytes_of(epoch.dataset().item(item.at("index")))),
+                      item.at("data"));
+        return;
+    }
+    const pow::dag::Proof proof =
+        epoch.prove({hash256(record.at("input")), std::stoull(record.at("nonce").get<std::string>()),
+                     record.at("height")});
+    EXPECT_EQ(pow::to_hex(proof.hash), record.at("hash")) << record;
+    EXPECT_EQ(pow::to_hex(proof.mix), record.at("mix")) << record;
+    if (!record.contains("target")) return;
+    EXPECT_TRUE(pow::Target(pow::reversed(hash256(record.at("target")))).is_met_by(proof.number())) << record;
+}
+
+/// Each epoch takes seconds. Gives the number of records that it has checked.
+inline size_t check_dag_records(const char* algorithm, uint32_t last_epoch) {
+    const pow::dag::Rule& rule = *pow::find_algorithm(algorithm).dag;
+    std::map<pow::dag::Epoch, std::vector<Json>> by_epoch;
+    for (const char* kind : {"epoch", "hash", "real"}) {
+        for (const Json& record : records(algorithm, kind))
+            by_epoch[rule.epoch_at(record.at("height"))].push_back(record);
+    }
+    size_t checked = 0;
+    for (const auto& [epoch, its_records] : by_epoch) {
+        if (epoch.number > last_epoch) break;
+        const pow::dag::WholeEpoch whole(rule, epoch);
+        for (const Json& record : its_records) check_dag_record(whole, record);
+        checked += its_records.size();
+    }
+    return checked;
+}
+
+}  // namespace adit::test

@@ -1,0 +1,189 @@
+// The dialects of KawPow and Etchash.
+#include "pow/dag/input.hpp"
+#include "session_fixture.hpp"
+
+namespace adit::test {
+namespace {
+
+using testing::HasSubstr;
+
+constexpr const char* dag_header = "0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef";
+
+std::string seed_after(uint32_t steps) {
+    return pow::to_hex(pow::dag::Epoch{0, steps}.seed());
+}
+
+/// Its hash starts with `top`, which is the most significant byte.
+pool::Share dag_share(const pool::JobPointer& job, uint8_t top = 0) {
+    pool::Share share{.job = job,
+                      .extranonce2 = pow::Bytes(job->extranonce.free_bytes, 0xee),
+                      .nonce = 0x00c0ffee,
+                      .solution = pow::Bytes(32, 0xab)};
+    share.hash.back() = top;
+    return share;
+}
+
+std::string mix_digits() {
+    return "0x" + pow::to_hex(pow::Bytes(32, 0xab));
+}
+
+class KawpowStratum : public SessionFixture {
+protected:
+    KawpowStratum() : SessionFixture("kawpow") {}
+
+    void log_in(const std::string& extranonce = "1a2b") {
+        feed(Json{{"id", 1}, {"result", {nullptr, extranonce}}}.dump());
+        feed(R"({"id":2,"result":true})");
+    }
+
+    static std::string target(const std::string& top) { return top + std::string(62, 'f'); }
+
+    void notify(const std::string& top, const Json& height = 4'685'000, uint32_t seed_steps = 624) {
+        call("mining.notify",
+             Json{"j", dag_header, seed_after(seed_steps), target(top), false, height, "1b00"}.dump());
+    }
+
+    void set_target(const std::string& top) { call("mining.set_target", Json::array({target(top)}).dump()); }
+    bool takes(uint8_t top) { return session_->submit(dag_share(jobs_.back(), top), now_); }
+};
+
+TEST_F(KawpowStratum, TakesAJobThatComesBeforeTheLoginsAnswerAndSubmitsTheWholeNonce) {
+    feed(R"({"id":1,"result":[null,"1A2B"]})");
+    set_target("00");
+    notify("00");
+    feed(R"({"id":2,"result":true})");
+    ASSERT_EQ(jobs_.size(), 1U);
+    EXPECT_EQ(jobs_[0]->height, 4'685'000U);
+    EXPECT_DOUBLE_EQ(jobs_[0]->difficulty, 0xff * 0x1p216 / 0x1p248);
+    ASSERT_TRUE(takes(0));
+    EXPECT_EQ(sent_.back().at("params"),
+              (Json{"WALLET.rig", "j", "0x1a2beeee00c0ffee", std::string("0x") + dag_header, mix_digits()}));
+}
+
+TEST_F(KawpowStratum, TakesAnExtranonceOfUpToFourBytes) {
+    for (const std::string prefix : {"", "1a2b3c", "0x1a2b3c4d"}) {
+        connect();
+        log_in(prefix);
+        notify("00");
+        ASSERT_TRUE(takes(0));
+        const std::string digits(pow::without_0x(prefix));
+        EXPECT_EQ(sent_.back().at("params").at(2),
+                  "0x" + digits + std::string(8 - digits.size(), 'e') + "00c0ffee");
+    }
+    connect();
+    log_in("1a2b3c4d5e");
+    EXPECT_THAT(failure_, HasSubstr("no usable subscription"));
+}
+
+TEST_F(KawpowStratum, SubmitsOnlyWhatMeetsBothTargetsUntilTheJobsMoveOn) {
+    log_in();
+    notify("40");
+    EXPECT_TRUE(takes(0x30));
+    set_target("10");
+    EXPECT_FALSE(takes(0x30));
+    notify("40");
+    EXPECT_FALSE(takes(0x30));
+    EXPECT_TRUE(takes(0x10));
+    set_target("70");
+    notify("20");
+    EXPECT_FALSE(takes(0x30));
+    notify("80");
+    EXPECT_TRUE(takes(0x7f));
+}
+
+TEST_F(KawpowStratum, RefusesAnAbsurdHeightAndASeedOfAnotherEpoch) {
+    const std::array<std::pair<uint64_t, const char*>, 3> cases = {
+        {{15'360'000, "is mined up to 15359999"},
+         {UINT64_MAX, "is mined up to"},
+         {4'687'500, "unknown to kawpow at the height"}}};
+    for (const auto& [height, words] : cases) {
+        connect();
+        log_in();
+        notify("00", height);
+        EXPECT_THAT(failure_, HasSubstr(words));
+        EXPECT_TRUE(jobs_.empty());
+    }
+}
+
+TEST_F(KawpowStratum, IgnoresAJobThatIsMalformed) {
+    log_in();
+    for (const Json& height : {Json(-1), Json(1.5), Json("4685000"), Json()}) notify("00", height);
+    notify("xx");
+    notify("0000");
+    EXPECT_TRUE(jobs_.empty());
+    EXPECT_THAT(notices_, testing::ElementsAre(HasSubstr("height"), HasSubstr("target")));
+}
+
+class EtchashStratum : public SessionFixture {
+protected:
+    EtchashStratum() : SessionFixture("etchash") {}
+
+    void subscribe() {
+        feed(R"({"id":1,"result":[["mining.notify","x","EthereumStratum/1.0.0"],"1a2b3c"]})");
+        feed(R"({"id":2,"result":true})");
+    }
+
+    void notify(const std::string& seed) { call("mining.notify", Json{"j", seed, dag_header, true}.dump()); }
+};
+
+TEST_F(EtchashStratum, FindsTheEpochByItsSeedAndLeavesTheExtranonceOut) {
+    EXPECT_EQ(sent_.at(0).at("params").at(1), "EthereumStratum/1.0.0");
+    EXPECT_TRUE(session_->dialect_is_in_doubt());
+    subscribe();
+    EXPECT_FALSE(session_->dialect_is_in_doubt());
+    EXPECT_EQ(sent_.back().at("method"), "mining.extranonce.subscribe");
+    call("mining.set_difficulty", "[2]");
+    notify(seed_after(866));
+    ASSERT_EQ(jobs_.size(), 1U);
+    EXPECT_EQ(jobs_[0]->height, 25'980'000U);
+    EXPECT_EQ(jobs_[0]->target, pow::Target::from_difficulty(2));
+    ASSERT_TRUE(session_->submit(dag_share(jobs_[0]), now_));
+    EXPECT_EQ(sent_.back().at("params"), (Json{"WALLET.rig", "j", "ee00c0ffee"}));
+
+    call("mining.set_extranonce", R"(["ff"])");
+    notify(seed_after(866));
+    EXPECT_EQ(pow::dag::Input::unpacked(jobs_.at(1)->first_header()).nonce, uint64_t{0xff} << 56);
+}
+
+TEST_F(EtchashStratum, RefusesASeedThatNoEpochHas) {
+    for (const std::string& seed : {seed_after(867), std::string(dag_header)}) {
+        connect();
+        subscribe();
+        notify(seed);
+        EXPECT_THAT(failure_, HasSubstr("which is unknown to etchash; check algo"));
+        EXPECT_TRUE(jobs_.empty());
+    }
+}
+
+TEST_F(EtchashStratum, SpeaksEthProxy) {
+    settings_.user = "0xWALLET.shed-rig-07";
+    settings_.dialect = pool::EtchashDialect::eth_proxy;
+    connect();
+    EXPECT_EQ(sent_.at(0), Json::parse(R"({"id":2,"jsonrpc":"2.0","method":"eth_submitLogin",
+                                           "params":["0xWALLET","hunter2"],"worker":"shed-rig"})"));
+    feed(R"({"id":2,"result":true})");
+    EXPECT_EQ(sent_.back().at("method"), "eth_getWork");
+
+    const std::string header = std::string("0x") + dag_header;
+    feed(Json{{"id", sent_.back().at("id")},
+              {"result", {header, "0x" + seed_after(0), "0x1" + std::string(56, '0')}}}
+             .dump());
+    feed(Json{{"id", 0},
+              {"result", {"0x" + seed_after(9), "0x" + seed_after(1), "0x1" + std::string(56, '0')}}}
+             .dump());
+    ASSERT_EQ(jobs_.size(), 2U);
+    EXPECT_DOUBLE_EQ(jobs_[0]->target.expected_hashes(), 0x1p32);
+    EXPECT_EQ(jobs_[1]->height, 30'000U);
+
+    ASSERT_TRUE(session_->submit(dag_share(jobs_[0]), now_));
+    const Json submit = sent_.back();
+    const std::string nonce = "0x" + pow::to_hex(jobs_[0]->extranonce.prefix) + "eeee00c0ffee";
+    EXPECT_EQ(submit.at("method"), "eth_submitWork");
+    EXPECT_EQ(submit.at("params"), (Json{nonce, header, mix_digits()}));
+    EXPECT_EQ(submit.at("worker"), "shed-rig");
+    feed(Json{{"id", submit.at("id")}, {"result", false}}.dump());
+    EXPECT_FALSE(verdicts_.at(0).accepted);
+}
+
+}  // namespace
+}  // namespace adit::test
