@@ -24,6 +24,7 @@ libgmock-dev          header:gmock/gmock.h               test gpu-test system-te
 python3-pytest        python:pytest                      test gpu-test system-test image-test soak
 openssl               command:openssl                    test image
 libfaketime           library:faketime/libfaketimeMT.so.1 test
+tzdata                file:/usr/share/zoneinfo/Europe/Berlin test
 microsocks            command:microsocks                 test
 tinyproxy-bin         command:tinyproxy                  test
 litecoind             command:litecoind                  test

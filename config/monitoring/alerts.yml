@@ -28,6 +28,7 @@ groups:
         expr: |
           adit_card_hashes_per_second < 0.8 * quantile_over_time(0.9, adit_card_hashes_per_second[1d])
           and ignoring (algo, state) adit_card_state{state="mining"} == 1
+          unless ignoring (algo, card, state) adit_schedule_state{state="cap"} == 1
         for: 15m
         labels: {severity: warning}
         annotations:

@@ -27,7 +27,10 @@ void carry_out(const Request& request, rig::Supervisor& supervisor, rig::LiveCon
             case Request::Command::pause:
                 supervisor.set_paused(true);
                 return succeed({"paused until 'adit resume' or a restart"});
-            case Request::Command::resume: supervisor.set_paused(false); return succeed({"resumed"});
+            case Request::Command::resume:
+                supervisor.set_paused(false);
+                return succeed({supervisor.paused_by_schedule() ? "resumed, but the schedule still pauses it"
+                                                                : "resumed"});
             case Request::Command::reload: return succeed(config.reload());
             case Request::Command::check: return succeed(config.check(request.config_text));
             case Request::Command::trial:

@@ -84,6 +84,8 @@ void add_rig(Exposition& out, const rig::Snapshot& rig) {
     out.add_states("state", rig.state, {"connecting", "starting", "idle", "mining", "paused", "failed"});
     out.add("config_ok", "0 while the miner is on the last good config instead of its file.",
             rig.config.problem.empty());
+    out.add_states("schedule_state", rig.power.schedule, {"none", "cap", "pause"});
+    out.add("power_cap_watts", "The cap that holds now for all cards together.", rig.power.cap_w);
     out.add("cards_missing", "Cards that the config counts on and that are not in use.", rig.missing_cards);
     out.add_verdicts("shares_total", "Shares of all cards.",
                      {{"accepted", rig.accepted}, {"rejected", rig.rejected}, {"unsent", rig.unsent}});

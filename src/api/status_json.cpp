@@ -9,14 +9,15 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(PoolSnapshot, name, url, user, a
                                                 accepted, rejected, last_error, rate, credited_rate, unit,
                                                 disconnects, mined_s, reply_ms, last_accepted_s)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(DeviceSnapshot, index, name, pci, architecture, memory_mib,
-                                                state, fault, algo, rate, unit, hashes, accepted, rejected,
-                                                verified, wrong, restarts, batch, pid, temp_c, watts,
-                                                efficiency, fan_percent, core_clock_mhz, memory_clock_mhz,
-                                                power_limit_w, overclock_percent)
+                                                state, fault, hold, algo, rate, unit, hashes, accepted,
+                                                rejected, verified, wrong, restarts, batch, pid, temp_c,
+                                                watts, efficiency, fan_percent, core_clock_mhz,
+                                                memory_clock_mhz, power_limit_w, overclock_percent)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(PowerSnapshot, schedule, cap_w)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(ConfigSnapshot, path, problem, trial)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Snapshot, version, rig, state, uptime_s, algo, rate, unit,
                                                 accepted, rejected, unsent, wrong, watts, missing,
-                                                missing_cards, notices, config, pools, devices)
+                                                missing_cards, notices, power, config, pools, devices)
 
 }  // namespace adit::rig
 

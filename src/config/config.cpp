@@ -9,11 +9,13 @@
 #include "config/ccminer_options.hpp"
 #include "config/gpu_sections.hpp"
 #include "config/pools.hpp"
+#include "config/power_sections.hpp"
 #include "config/url.hpp"
 #include "config/watchdog.hpp"
 #include "platform/files.hpp"
 #include "platform/format.hpp"
 #include "platform/text.hpp"
+#include "platform/time_zone.hpp"
 
 namespace adit::config {
 namespace {
@@ -28,9 +30,12 @@ std::string host_name() {
 }
 
 void read_rig(const Section& file, Config& config) {
-    const Section rig = file.section("rig", {"name", "backend", "devices", "expected_gpus", "report_s"});
+    const Section rig =
+        file.section("rig", {"name", "backend", "devices", "expected_gpus", "report_s", "timezone"});
     config.rig_name = rig.text("name").value_or("");
     if (config.rig_name.empty()) config.rig_name = host_name();
+    if (!rig.text("timezone").value_or("").empty())
+        config.time_zone = *rig.parsed("timezone", platform::find_time_zone);
     config.backend = rig.parsed("backend", parse_backend).value_or(config.backend);
     config.devices = rig.list("devices").value_or(config.devices);
     config.devices_place = rig.place("devices");
@@ -51,7 +56,8 @@ std::string read_network(const Section& file, pool::Timeouts& timeouts) {
 }
 
 Section top_section(std::string_view text, const std::string& path) {
-    return Section::parse(text, path, {"rig", "pool", "network", "watchdog", "gpu", "alerts", "api"});
+    return Section::parse(
+        text, path, {"rig", "pool", "network", "watchdog", "gpu", "power", "schedule", "alerts", "api"});
 }
 
 Section parse_file(std::string_view text, const std::string& path) {
@@ -78,6 +84,7 @@ Config read(const Section& file, const std::string& path, const Flags& flags) {
     read_api(file, flags, config);
     if (config.pools.empty()) file.fail("pool", "is missing; add a [[pool]] section with url, user and algo");
     read_gpu_sections(file, flags, config);
+    read_power_sections(file, config);
     return config;
 }
 
@@ -130,11 +137,13 @@ std::vector<std::string_view> changed_sections(const Config& before, const Confi
         if (((before.*members != after.*members) || ...)) names.push_back(name);
     };
     compare("rig", &Config::rig_name, &Config::backend, &Config::devices, &Config::expected_gpus,
-            &Config::report_period);
+            &Config::report_period, &Config::time_zone);
     compare("pool", &Config::pools);
     compare("network", &Config::timeouts);
     compare("watchdog", &Config::watchdog);
     compare("gpu", &Config::gpus);
+    compare("power", &Config::cap_w);
+    compare("schedule", &Config::schedule);
     compare("alerts", &Config::webhook);
     compare("api", &Config::api);
     return names;

@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include "config/gpu.hpp"
+#include "config/power.hpp"
 #include "config/url.hpp"
 #include "hardware/recovery.hpp"
 #include "pool/settings.hpp"
@@ -52,6 +53,7 @@ struct Api {
 
 struct Config {
     std::string rig_name;
+    std::string time_zone;  ///< Empty for the system's.
     Backend backend = Backend::automatic;
     std::vector<std::string> devices;  ///< Numbers and PCI addresses; empty for all.
     std::string devices_place;         ///< In the file.
@@ -61,6 +63,8 @@ struct Config {
     pool::Timeouts timeouts;
     Watchdog watchdog;
     std::vector<GpuEntry> gpus;
+    std::optional<double> cap_w;
+    std::vector<ScheduleEntry> schedule;
     std::optional<WebUrl> webhook;
     Api api;
 

@@ -1,6 +1,6 @@
 #include <nlohmann/json.hpp>
 
-#include "config/config.hpp"
+#include "config/power_sections.hpp"
 
 namespace adit::config {
 namespace {
@@ -65,6 +65,15 @@ Json watchdog_json(const Watchdog& watchdog) {
             {"max_reboots", watchdog.max_reboots}};
 }
 
+Json schedule_json(const ScheduleEntry& entry) {
+    Json json = {{"days", days_text(entry.days)},
+                 {"from", minute_text(entry.from_minute)},
+                 {"to", minute_text(entry.to_minute)},
+                 {"pause", !entry.cap_w}};
+    if (entry.cap_w) json["cap_w"] = *entry.cap_w;
+    return json;
+}
+
 std::string address_text(const std::optional<platform::Endpoint>& address) {
     return address ? address->authority() : "";
 }
@@ -77,7 +86,8 @@ std::string to_json(const Config& config) {
                   {"backend", backend_name(config.backend)},
                   {"devices", config.devices},
                   {"expected_gpus", config.expected_gpus},
-                  {"report_s", to_seconds(config.report_period)}}},
+                  {"report_s", to_seconds(config.report_period)},
+                  {"timezone", config.time_zone}}},
                 {"pool", Json::array()},
                 {"network",
                  {{"login_timeout_s", to_seconds(config.timeouts.login)},
@@ -88,12 +98,15 @@ std::string to_json(const Config& config) {
                   {"proxy", without_credentials(config.proxy())}}},
                 {"watchdog", watchdog_json(config.watchdog)},
                 {"gpu", Json::array()},
+                {"power", config.cap_w ? Json{{"cap_w", *config.cap_w}} : Json::object()},
+                {"schedule", Json::array()},
                 {"alerts", {{"webhook", config.webhook ? config.webhook->shown : ""}}},
                 {"api",
                  {{"listen", address_text(config.api.listen)},
                   {"ccminer_listen", address_text(config.api.ccminer_listen)}}}};
     for (const pool::Settings& pool : config.pools) all["pool"].push_back(pool_json(pool));
     for (const GpuEntry& entry : config.gpus) all["gpu"].push_back(gpu_json(entry, config.pools));
+    for (const ScheduleEntry& entry : config.schedule) all["schedule"].push_back(schedule_json(entry));
     return all.dump(2, ' ', false, Json::error_handler_t::replace);
 }
 

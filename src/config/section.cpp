@@ -61,8 +61,9 @@ std::string key_on_line(std::string_view text, size_t line) {
     } else if (!mentions("redefine")) {
         const std::string_view advice =
             mentions("escape") || mentions("unicode") ? "; text with a backslash goes in 'single quotes'"
-            : mentions("parsing value") || mentions("parsing string") ? "; text goes in \"straight quotes\""
-                                                                      : "";
+            : mentions("parsing value") || mentions("parsing string") || mentions("parsing time")
+                ? "; text goes in \"straight quotes\""
+                : "";
         // What the parser quotes may be part of a password.
         problem =
             problem.substr(0, std::min(problem.find(", saw "), problem.find(": '"))) + std::string(advice);

@@ -30,6 +30,7 @@ struct Ranges {
     std::optional<Range> core_offset_mhz;
     std::optional<Range> memory_offset_mhz;
     std::optional<Range> fan_percent;
+    std::optional<double> default_power_limit_w;
 };
 
 struct Refusal {

@@ -10,7 +10,7 @@ namespace adit::hardware {
 namespace {
 
 /// Raise it with any change to a message.
-constexpr int message_format = 1;
+constexpr int message_format = 2;
 
 constexpr std::array request_types{"controls", "reset", "reboot"};
 constexpr std::array report_types{"survey", "xid", "ended"};
@@ -24,6 +24,7 @@ void for_each_member([[maybe_unused]] Type& object, [[maybe_unused]] Visit visit
         ADIT_MEMBER(power_limit_w), ADIT_MEMBER(core_clock_mhz), ADIT_MEMBER(core_offset_mhz);
         ADIT_MEMBER(memory_offset_mhz), ADIT_MEMBER(fan_percent);
         if constexpr (std::is_same_v<Plain, Controls>) ADIT_MEMBER(target_temp_c);
+        if constexpr (std::is_same_v<Plain, Ranges>) ADIT_MEMBER(default_power_limit_w);
     } else if constexpr (std::is_same_v<Plain, Range>) {
         ADIT_MEMBER(least), ADIT_MEMBER(most);
     } else if constexpr (std::is_same_v<Plain, Reading>) {

@@ -129,14 +129,18 @@ Device::Device(const std::string& pci) {
 Reading Device::describe() const {
     PciInfo pci{};
     require(get_pci(handle_, &pci));
-    return {.pci = formatted("{:04x}:{:02x}:{:02x}.0", pci.domain, pci.bus, pci.device),
-            .uuid = read_name(get_uuid, handle_),
-            .name = read_name(get_name, handle_),
-            .ranges = {.power_limit_w = read_range(get_limit_range_mw, handle_, 1000),
-                       .core_clock_mhz = read_clock_range(handle_),
-                       .core_offset_mhz = read_offset_range(handle_, Domain::core),
-                       .memory_offset_mhz = read_offset_range(handle_, Domain::memory),
-                       .fan_percent = read_range(get_fan_range, handle_)}};
+    unsigned default_mw = 0;
+    const bool has_default = get_default_limit_mw(handle_, &default_mw) == Status::success;
+    return {
+        .pci = formatted("{:04x}:{:02x}:{:02x}.0", pci.domain, pci.bus, pci.device),
+        .uuid = read_name(get_uuid, handle_),
+        .name = read_name(get_name, handle_),
+        .ranges = {.power_limit_w = read_range(get_limit_range_mw, handle_, 1000),
+                   .core_clock_mhz = read_clock_range(handle_),
+                   .core_offset_mhz = read_offset_range(handle_, Domain::core),
+                   .memory_offset_mhz = read_offset_range(handle_, Domain::memory),
+                   .fan_percent = read_range(get_fan_range, handle_),
+                   .default_power_limit_w = has_default ? std::optional(default_mw / 1000.0) : std::nullopt}};
 }
 
 Gauge::Gauge(const std::string& pci) : device_(pci), description_(device_.describe()) {

@@ -25,10 +25,21 @@ bool CardHardware::apply(const pow::Algorithm* algorithm) {
     algorithm_ = algorithm;
     settings_ = config::settings_for(config_.gpus, identity_, algorithm);
     hardware::Controls controls = backed_off(settings_.controls, steps_backed_off());
+    if (const auto need = power_need(); need && power_share_w_ && *power_share_w_ < need->wanted_w)
+        controls.power_limit_w = power_share_w_;
     machine_.set_controls(identity_.pci, controls);
     controls.fan_percent.reset();
     controls.target_temp_c.reset();
     return std::exchange(given_.try_emplace(algorithm, controls).first->second, controls) != controls;
+}
+
+std::optional<PowerNeed> CardHardware::power_need() const {
+    const std::optional<double> reported_w = reading_ ? reading_->power_limit_w : std::nullopt;
+    if (!ranges_ || !ranges_->power_limit_w || !ranges_->default_power_limit_w)
+        return reported_w ? std::optional(PowerNeed{*reported_w, *reported_w, reported_w}) : std::nullopt;
+    const auto [least_w, most_w] = *ranges_->power_limit_w;
+    const double wanted_w = settings_.controls.power_limit_w.value_or(*ranges_->default_power_limit_w);
+    return PowerNeed{least_w, std::max(least_w, std::min(wanted_w, most_w)), reported_w};
 }
 
 std::optional<Fault> CardHardware::take(const std::vector<hardware::Reading>& readings) {

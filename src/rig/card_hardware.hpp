@@ -1,8 +1,11 @@
 #pragma once
 
+#include <utility>
+
 #include "rig/devices.hpp"
 #include "rig/fault.hpp"
 #include "rig/machine.hpp"
+#include "rig/power_shares.hpp"
 #include "rig/thermostat.hpp"
 
 namespace adit::rig {
@@ -21,6 +24,14 @@ public:
 
     /// Sets what the config asks for while the card mines this. Returns whether its pace may change.
     bool apply(const pow::Algorithm* algorithm);
+
+    /// Nothing while the card's limits are unknown.
+    std::optional<PowerNeed> power_need() const;
+
+    /// The most that `apply` may leave its power limit at. Returns whether that has changed.
+    bool set_power_share(std::optional<double> watts) {
+        return std::exchange(power_share_w_, watts) != watts;
+    }
 
     /// Gives a fault when the card has just gone, or has just come to need a reset.
     std::optional<Fault> take(const std::vector<hardware::Reading>& readings);
@@ -51,6 +62,7 @@ private:
     config::CardIdentity identity_;
     const pow::Algorithm* algorithm_ = nullptr;
     config::GpuSettings settings_;
+    std::optional<double> power_share_w_;
     std::map<const pow::Algorithm*, hardware::Controls> given_;
     std::optional<hardware::Reading> reading_;
     std::optional<hardware::Ranges> ranges_;  ///< Since the card was first seen.

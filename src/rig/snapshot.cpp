@@ -37,11 +37,11 @@ void sum_up_devices(Snapshot& snapshot) {
     const auto any_card = [&](const char* state) {
         return std::ranges::count(snapshot.devices, state, &DeviceSnapshot::state) > 0;
     };
-    snapshot.state = snapshot.algo.empty()                            ? "connecting"
-                     : any_card("mining")                             ? "mining"
-                     : any_card("idle") || any_card("hot")            ? "idle"
-                     : any_card("starting") || any_card("restarting") ? "starting"
-                                                                      : "failed";
+    snapshot.state = snapshot.algo.empty()                                       ? "connecting"
+                     : any_card("mining")                                        ? "mining"
+                     : any_card("idle") || any_card("hot") || any_card("paused") ? "idle"
+                     : any_card("starting") || any_card("restarting")            ? "starting"
+                                                                                 : "failed";
 }
 
 std::vector<std::string> notices(const Snapshot& snapshot) {
@@ -54,6 +54,8 @@ std::vector<std::string> notices(const Snapshot& snapshot) {
     for (const DeviceSnapshot& device : snapshot.devices) {
         if (!device.fault.empty())
             lines.push_back(formatted("card {} is set aside: {}", device.index, device.fault));
+        if (device.fault.empty() && !device.hold.empty())
+            lines.push_back(formatted("card {} is held back by the cap, as {}", device.index, device.hold));
         if (device.overclock_percent < 100) {
             lines.push_back(formatted("card {} is held to {}% of its overclock, until you change that",
                                       device.index, device.overclock_percent));
@@ -77,6 +79,11 @@ std::string summary(const Snapshot& snapshot) {
     for (const auto& [kind, rate] : rates)
         text += formatted("{} {} at {}", kind == rates.begin()->first ? "" : " and", kind.first,
                           platform::rate_text(rate, kind.second));
+    if (snapshot.power.schedule == "pause") {
+        text += " by the schedule";
+    } else if (snapshot.power.cap_w) {
+        text += formatted(", capped at {:g} W", *snapshot.power.cap_w);
+    }
     text += formatted("; {} accepted, {} rejected", snapshot.accepted, snapshot.rejected);
     return snapshot.config.problem.empty() ? text : text + "; NOT ON ITS CONFIG FILE, see 'adit status'";
 }

@@ -35,6 +35,7 @@ struct DeviceSnapshot {
     uint64_t memory_mib = 0;
     std::string state;
     std::string fault;
+    std::string hold;
     std::string algo;
     double rate = 0;
     std::string unit = "H/s";
@@ -62,6 +63,11 @@ struct ConfigSnapshot {
     std::string trial = "none";
 };
 
+struct PowerSnapshot {
+    std::string schedule = "none";
+    std::optional<double> cap_w;
+};
+
 struct Snapshot {
     std::string version;
     std::string rig;
@@ -78,6 +84,7 @@ struct Snapshot {
     std::string missing;
     size_t missing_cards = 0;
     std::vector<std::string> notices;
+    PowerSnapshot power;
     ConfigSnapshot config;
     std::vector<PoolSnapshot> pools;
     std::vector<DeviceSnapshot> devices;

@@ -13,7 +13,7 @@ Station::Station(const Surroundings& surroundings, const Device& device, const T
 
 Card::Events Station::card_events() {
     return {.next_task = [this](const Card& /*card*/) -> std::optional<Task> {
-                if (!job_ || paused_ || hardware_.hot()) return std::nullopt;
+                if (!job_ || paused_ || !hold_.empty() || hardware_.hot()) return std::nullopt;
                 return surroundings_.next_task(*this);
             },
             .on_found =
@@ -60,6 +60,14 @@ void Station::set_job(const pool::JobPointer& job) {
 
 void Station::set_paused(bool paused) {
     if (std::exchange(paused_, paused) != paused) card_.replace_work();
+}
+
+void Station::set_power_share(std::optional<double> limit_w, const std::string& hold) {
+    if (hardware_.set_power_share(limit_w)) configure(algorithm_);
+    if (std::exchange(hold_, hold) == hold) return;
+    card_.replace_work();
+    log::info("{}: {}", card_.device().label(),
+              hold.empty() ? "no longer held back by the cap" : "held back by the cap, as " + hold);
 }
 
 void Station::take(const std::vector<hardware::Reading>& readings) {
@@ -127,7 +135,7 @@ std::string Station::state() const {
         case Card::State::idle:
         case Card::State::mining: break;
     }
-    if (paused_) return "paused";
+    if (paused_ || !hold_.empty()) return "paused";
     if (hardware_.hot()) return "hot";
     return card_.state() == Card::State::mining ? "mining" : "idle";
 }
@@ -142,6 +150,7 @@ DeviceSnapshot Station::snapshot() const {
             .memory_mib = card_.device().card.memory_mib,
             .state = state(),
             .fault = watchdog_.aside_because(),
+            .hold = hold_,
             .algo = job_ ? std::string(job_->algorithm->name) : "",
             .rate = card_.rate(),
             .unit = std::string(algorithm_->unit()),

@@ -35,6 +35,10 @@ public:
     void configure(const pow::Algorithm* first_choice);
     void set_job(const pool::JobPointer& job);
     void set_paused(bool paused);
+
+    /// The card's part of the rig's cap. It gets no work while there is a reason to `hold` it back.
+    void set_power_share(std::optional<double> limit_w, const std::string& hold);
+
     void take(const std::vector<hardware::Reading>& readings);
     void got_verdict(bool accepted) { ++(accepted ? accepted_ : rejected_); }
     void tick(Duration elapsed);
@@ -63,6 +67,7 @@ private:
     pool::JobPointer job_;
     const pow::Algorithm* algorithm_ = nullptr;
     bool paused_ = false;
+    std::string hold_;
     bool hopeless_ = false;
     uint64_t accepted_ = 0;
     uint64_t rejected_ = 0;

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "platform/text.hpp"
+#include "platform/time_zone.hpp"
 #include "platform/version.hpp"
 
 namespace adit::rig {
@@ -46,6 +47,7 @@ Supervisor::Supervisor(platform::Loop& loop, config::Config config, Options opti
       report_timer_(loop, [this] { report(); }) {
     if (selection_for(config_).devices.empty())
         throw config::Error(config_.devices_place + ": names no card that can be used; see 'adit devices'");
+    platform::use_time_zone(config_.time_zone);
     staff_stations();
     arrange();
     for (const std::string& warning : unmatched_entries(config_)) log::warning("{}", warning);
@@ -140,6 +142,7 @@ void Supervisor::reconfigure(config::Config config) {
     if (config.report_period != config_.report_period)
         report_timer_.start(config.report_period, config.report_period);
     config_ = std::move(config);
+    platform::use_time_zone(config_.time_zone);
     incidents_.configure(config_);
     staff_stations();
     arrange();
@@ -155,8 +158,7 @@ void Supervisor::staff_stations() {
         entry = stays ? std::next(entry) : stations_.erase(entry);
     }
     for (const Device& device : selection.devices)
-        stations_.try_emplace(device.index, surroundings_, device, options_.tuning)
-            .first->second.set_paused(paused_);
+        stations_.try_emplace(device.index, surroundings_, device, options_.tuning);
     card_count_.check(config_, selection);
 }
 
@@ -169,16 +171,21 @@ void Supervisor::arrange() {
                             .pools.value_or(all_pools);
         station.configure(config_.pools[wishes[index].front()].algorithm);
     }
+    keep_to_power();
     groups_.arrange(config_, wishes);
     hand_out_jobs();
 }
 
+void Supervisor::keep_to_power() {
+    power_.update(config_, stations_);
+    for (auto& [index, station] : stations_) station.set_paused(paused_ || power_.pauses());
+}
+
 void Supervisor::set_paused(bool paused) {
     if (std::exchange(paused_, paused) != paused) log::info("{}, as asked", paused ? "paused" : "resumed");
-    for (auto& [index, station] : stations_) {
-        station.set_paused(paused);
-        if (!paused) station.watchdog().retry_now();
-    }
+    keep_to_power();
+    if (paused) return;
+    for (auto& [index, station] : stations_) station.watchdog().retry_now();
 }
 
 void Supervisor::got_readings(const std::vector<hardware::Reading>& readings) {
@@ -192,7 +199,7 @@ void Supervisor::got_readings(const std::vector<hardware::Reading>& readings) {
         station.take(readings);
         machine_.has_lost_card = machine_.has_lost_card || station.hardware().lost();
     }
-    if (renamed) arrange();
+    renamed ? arrange() : keep_to_power();
 }
 
 Station* Supervisor::station_at(const std::string& pci) {
@@ -235,6 +242,7 @@ void Supervisor::tick() {
         if (station.card().state() == Card::State::mining) mined.insert(&groups_.pools_of(index));
     }
     for (pool::PoolList* pools : mined) pools->mined_for(elapsed);
+    keep_to_power();
 }
 
 Snapshot Supervisor::snapshot() const {
@@ -245,11 +253,12 @@ Snapshot Supervisor::snapshot() const {
                       .rejected = rejected_,
                       .unsent = unsent_,
                       .missing = card_count_.shortage(),
-                      .missing_cards = card_count_.missing()};
+                      .missing_cards = card_count_.missing(),
+                      .power = power_.snapshot()};
     for (const auto& [index, station] : stations_) snapshot.devices.push_back(station.snapshot());
     snapshot.pools = groups_.snapshot(config_, snapshot.devices);
     sum_up_devices(snapshot);
-    if (paused_) snapshot.state = "paused";
+    if (paused_ || power_.pauses()) snapshot.state = "paused";
     return snapshot;
 }
 

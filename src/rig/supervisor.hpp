@@ -2,6 +2,7 @@
 
 #include "rig/card_count.hpp"
 #include "rig/groups.hpp"
+#include "rig/power_keeper.hpp"
 #include "rig/station.hpp"
 
 namespace adit::rig {
@@ -31,6 +32,7 @@ public:
 
     const config::Config& config() const { return config_; }
     IncidentLog& incidents() { return incidents_; }
+    bool paused_by_schedule() const { return power_.pauses(); }
     uint64_t accepted() const { return accepted_; }
     Snapshot snapshot() const;
 
@@ -43,6 +45,7 @@ private:
     std::vector<std::string> unmatched_entries(const config::Config& config) const;
     void staff_stations();
     void arrange();
+    void keep_to_power();
     void got_readings(const std::vector<hardware::Reading>& readings);
     Station* station_at(const std::string& pci);
     void hand_out_jobs();
@@ -57,7 +60,7 @@ private:
     Instant started_at_ = Clock::now();
     Instant ticked_at_ = started_at_;
     WorkSource source_;
-    bool paused_ = false;
+    bool paused_ = false;  ///< As asked.
     bool had_work_ = false;
     uint64_t accepted_ = 0;
     uint64_t rejected_ = 0;
@@ -71,6 +74,7 @@ private:
     std::map<size_t, Station> stations_;  ///< By the card's number.
     Groups groups_;
     CardCount card_count_;
+    PowerKeeper power_;
     platform::Timer tick_timer_;
     platform::Timer report_timer_;
 };

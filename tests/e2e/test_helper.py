@@ -47,6 +47,7 @@ def test_readings_xids_and_health_with_nothing_set(rig):
         "slowed": True,
         "ranges": {
             "power_limit_w": {"least": 100, "most": 350},
+            "default_power_limit_w": 250,
             "core_clock_mhz": {"least": 210, "most": 2100},
             "core_offset_mhz": {"least": -1000, "most": 1000},
             "memory_offset_mhz": {"least": -2000, "most": 6000},

@@ -12,6 +12,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
+from harness.clock import FakeClock
 from harness.miner import RELEASE, run, wait_for
 from harness.rig import UNPRIVILEGED, pool_section
 
@@ -142,23 +143,11 @@ def test_a_disk_that_takes_no_more_stops_no_mining_and_allows_no_reboot(pool, ri
 
 
 def test_the_clock_jumping_is_no_fault(pool, rig):
-    library = run("g++", "-print-file-name=faketime/libfaketimeMT.so.1").stdout.strip()
-    offset = rig.folder / "offset"
-
-    def jump(to):
-        (rig.folder / "next").write_text(to)
-        (rig.folder / "next").replace(offset)
-
-    jump("+0")
-    env = {
-        "FAKETIME_TIMESTAMP_FILE": str(offset),
-        "FAKETIME_NO_CACHE": "1",
-        "FAKETIME_DONT_FAKE_MONOTONIC": "1",
-    }
-    miner = rig.start(pool_section(pool.url), binary=RELEASE, env={"LD_PRELOAD": library, **env})
+    clock = FakeClock(rig.folder)
+    miner = rig.start(pool_section(pool.url), binary=RELEASE, env=clock.environment)
     for to in ["+400d", "-20y"]:
         miner.wait_until_mining(0)
-        jump(to)
+        clock.jump(to)
         time.sleep(1.2)
     card = miner.wait_until_mining(0)[0]
     assert (card["restarts"], pool.connections, miner.incidents()) == (0, 1, [])

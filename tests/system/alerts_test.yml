@@ -52,7 +52,7 @@ tests:
           - exp_labels: {instance: sick, severity: critical}
             exp_annotations: {summary: sick has 2 of its cards missing or set aside}
 
-  - name: a card slows down; others vary a little, pause, or change to a slower algorithm
+  - name: a card slows down; others vary a little, pause, are capped, or change to a slower algorithm
     interval: 1m
     input_series:
       - {series: 'adit_card_hashes_per_second{instance="sick", card="0", algo="quark"}', values: 100x60 70x30}
@@ -61,6 +61,10 @@ tests:
       - {series: 'adit_card_state{instance="sick", card="1", state="mining"}', values: 1x91}
       - {series: 'adit_card_hashes_per_second{instance="resting", card="0", algo="quark"}', values: 100x60 0x30}
       - {series: 'adit_card_state{instance="resting", card="0", state="mining"}', values: 1x60 0x30}
+      - {series: 'adit_schedule_state{instance="sick", state="cap"}', values: 0x91}
+      - {series: 'adit_card_hashes_per_second{instance="capped", card="0", algo="quark"}', values: 100x60 70x30}
+      - {series: 'adit_card_state{instance="capped", card="0", state="mining"}', values: 1x91}
+      - {series: 'adit_schedule_state{instance="capped", state="cap"}', values: 0x60 1x30}
       - {series: 'adit_card_hashes_per_second{instance="moved", card="0", algo="quark"}', values: 100x60 stale}
       - {series: 'adit_card_hashes_per_second{instance="moved", card="0", algo="x11"}', values: _x61 40x30}
       - {series: 'adit_card_state{instance="moved", card="0", state="mining"}', values: 1x91}

@@ -210,8 +210,10 @@ def test_the_page_shows_a_day_on_a_phone_and_a_desktop(start, stack, rig, port):
     webdriver.ActionChains(browser.driver).move_to_element(chart).perform()
     wait_for(lambda: browser.texts("figcaption span")[1] != newest)
 
-    miner.command("pause")
-    wait_for(lambda: browser.texts("#state") == ["paused"])
+    miner.config.write_text(miner.config.read_text() + "\n[power]\ncap_w = 600\n[[schedule]]\npause = true")
+    miner.command("reload")
+    wait_for(lambda: browser.texts("#state") == ["paused by the schedule"])
+    assert browser.texts("#totals small")[-1] == "power, capped at 600 W"
     assert browser.value("document.getElementById('silence').hidden")
     miner.stop()
     wait_for(lambda: not browser.value("document.getElementById('silence').hidden"))

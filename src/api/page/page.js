@@ -49,7 +49,7 @@ function showTotals(status) {
     ...[...rates].map(([algo, {rate, unit}]) => [algo, scaled(rate, unit)]),
     ['accepted / rejected', `${count(status.accepted)} / ${count(status.rejected)}`],
     ['hottest card', reading(temperatures.length ? Math.max(...temperatures) : null, ' °C')],
-    ['power', reading(status.watts, ' W')],
+    [status.power.cap_w ? `power, capped at ${status.power.cap_w} W` : 'power', reading(status.watts, ' W')],
   ];
   byId('totals').replaceChildren(
       ...totals.map(([name, value]) => html('p', {}, html('small', {}, name), html('b', {}, value))));
@@ -58,7 +58,7 @@ function showTotals(status) {
 function showStatus(status) {
   document.title = `${status.rig}: ${status.state}`;
   byId('rig').textContent = status.rig;
-  byId('state').replaceChildren(stateOf(status));
+  byId('state').replaceChildren(stateOf(status), status.power.schedule === 'pause' ? ' by the schedule' : '');
   byId('about').textContent = `up ${duration(status.uptime_s)} · adit ${status.version}`;
   byId('notices').replaceChildren(...status.notices.map(notice => html('p', {}, notice)));
   showTotals(status);

@@ -1,0 +1,60 @@
+#include "rig/power_keeper.hpp"
+
+namespace adit::rig {
+namespace {
+
+constexpr const char* unknown_limit = "its power limit cannot be read";
+
+const char* hold_for(PowerShare::Verdict verdict) {
+    switch (verdict) {
+        case PowerShare::Verdict::mine: break;
+        case PowerShare::Verdict::no_room: return "there is no room for it even at its lowest power limit";
+        case PowerShare::Verdict::unconfirmed: return "the driver has not confirmed the cards' power limits";
+    }
+    return "";
+}
+
+std::string allowance_text(const config::Allowance& allowance) {
+    using Schedule = config::Allowance::Schedule;
+    if (allowance.schedule == Schedule::pause) return "paused by the schedule";
+    if (!allowance.cap_w) return "no pause and no cap";
+    return formatted("capped at {:g} W{}", *allowance.cap_w,
+                     allowance.schedule == Schedule::cap ? " by the schedule" : "");
+}
+
+void share_out(double cap_w, std::map<size_t, Station>& stations) {
+    std::vector<Station*> sharing;
+    std::vector<PowerNeed> needs;
+    for (auto& [index, station] : stations) {
+        const std::optional<PowerNeed> need = station.hardware().power_need();
+        if (!need) {
+            station.set_power_share(std::nullopt, unknown_limit);
+        } else if (!station.watchdog().aside_because().empty()) {
+            station.set_power_share(need->least_w, "it is set aside");
+        } else {
+            sharing.push_back(&station);
+            needs.push_back(*need);
+        }
+    }
+    const std::vector<PowerShare> shares = share_power(cap_w, needs);
+    for (size_t i = 0; i < shares.size(); ++i)
+        sharing[i]->set_power_share(shares[i].limit_w,
+                                    needs[i].reported_w ? hold_for(shares[i].verdict) : unknown_limit);
+}
+
+}  // namespace
+
+void PowerKeeper::update(const config::Config& config, std::map<size_t, Station>& stations) {
+    const config::Allowance allowance =
+        config::allowance_at(std::time(nullptr), config.cap_w, config.schedule);
+    if (std::exchange(allowance_, allowance) != allowance) log::info("power: {}", allowance_text(allowance));
+    if (allowance.cap_w) return share_out(*allowance.cap_w, stations);
+    for (auto& [index, station] : stations) station.set_power_share(std::nullopt, "");
+}
+
+PowerSnapshot PowerKeeper::snapshot() const {
+    constexpr std::array names{"none", "cap", "pause"};
+    return {names.at(static_cast<size_t>(allowance_.schedule)), allowance_.cap_w};
+}
+
+}  // namespace adit::rig
