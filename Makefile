@@ -131,6 +131,7 @@ fuzz-%: $(BUILD)/%.fuzzer
 
 bench-mining: all
 	ADIT_BUILD=$(BUILD) PYTHONPATH=tests $(PYTHON) tests/benchmarks/mining.py
+	ADIT_BUILD=$(BUILD) PYTHONPATH=tests $(PYTHON) tests/benchmarks/programs.py
 
 bench-http: all
 	ADIT_BUILD=$(BUILD) PYTHONPATH=tests $(PYTHON) tests/benchmarks/http_load.py --backend $(BACKEND)

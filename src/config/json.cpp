@@ -21,6 +21,7 @@ Json pool_json(const pool::Settings& pool) {
     if (pool.vote) json["vote"] = *pool.vote;
     if (pool.algorithm->is_equihash())
         json["personalization"] = pool.personalization.empty() ? "auto" : pool.personalization;
+    if (pool.has_dialects()) json["dialect"] = name_of(pool.dialect);
     if (pool.node) json.update({{"address", pool.node->address}, {"cookie_file", pool.node->cookie_file}});
     return json;
 }

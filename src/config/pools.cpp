@@ -14,7 +14,8 @@ namespace {
 
 constexpr double least_factor = 1e-12;
 constexpr double most_factor = 1e12;
-constexpr const char* no_solo_equihash = "is a node, and adit mines Equihash only at stratum pools";
+constexpr const char* no_solo =
+    "is a node, and adit mines KawPow, Etchash and Equihash only at stratum pools";
 
 std::string parse_pin(const std::string& text) {
     constexpr std::string_view prefix = "sha256//";
@@ -26,6 +27,15 @@ std::string parse_pin(const std::string& text) {
             "must be sha256// and the 44 base64 characters of the public key's SHA-256");
     }
     return std::string(prefix) + digest;
+}
+
+pool::EtchashDialect parse_dialect(const std::string& text) {
+    std::string name = platform::lower_case(platform::trimmed(text));
+    std::ranges::replace(name, '-', '_');
+    const auto* found = std::ranges::find(pool::etchash_dialect_names, name);
+    if (found == pool::etchash_dialect_names.end())
+        throw std::invalid_argument("must be auto, ethereum_stratum or eth_proxy");
+    return static_cast<pool::EtchashDialect>(found - pool::etchash_dialect_names.begin());
 }
 
 std::string readable_file(const std::filesystem::path& path) {
@@ -61,6 +71,7 @@ std::vector<const char*> idle_keys(const pool::Settings& pool) {
     std::vector<const char*> keys;
     if (pool.algorithm != nullptr && !pool.algorithm->is_equihash()) keys.push_back("personalization");
     if (pool.algorithm != nullptr && !pool.algorithm->conventions.has_vote) keys.push_back("vote");
+    if (pool.algorithm != nullptr && !pool.has_dialects()) keys.push_back("dialect");
     if (!pool.node) keys.insert(keys.end(), {"address", "cookie_file"});
     if (pool.node) keys.insert(keys.end(), {"difficulty_factor", "extranonce_subscribe", "redirect_hosts"});
     if (pool.node && !pool.node->cookie_file.empty()) keys.insert(keys.end(), {"user", "password"});
@@ -84,6 +95,7 @@ pool::Settings read_pool(const Section& section, const std::string& folder) {
     if (const auto vote = section.whole_number("vote", 0, pow::max_vote))
         pool.vote = static_cast<uint16_t>(*vote);
     pool.personalization = section.parsed("personalization", parse_personalization).value_or("");
+    pool.dialect = section.parsed("dialect", parse_dialect).value_or(pool.dialect);
 
     const auto address = section.text("address");
     const auto cookie_file =
@@ -144,7 +156,7 @@ std::vector<pool::Settings> pools_from_flags(const Flags& flags,
         if (pools.size() > 1 && !flags.spare_passwords.empty())
             pool.password = flags.spare_passwords.at(pools.size() - 2);
         if (pool.algorithm == nullptr) throw Error("no algorithm; name the pool's with -a");
-        if (pool.node && pool.algorithm->is_equihash()) throw Error(formatted("-o: {}", no_solo_equihash));
+        if (pool.node && !pool.algorithm->can_be_mined_solo()) throw Error(formatted("-o: {}", no_solo));
         if (lacks_login(pool)) {
             throw Error(pool.node
                             ? "no user; give the node's with -u and -p, or its cookie with --cookie-file"
@@ -187,7 +199,7 @@ void read_pools(const Section& file, const Flags& flags, const std::string& prox
     const auto sections =
         file.sections("pool", {"name", "url", "user", "password", "algo", "difficulty_factor",
                                "extranonce_subscribe", "redirect_hosts", "tls_ca_file", "tls_pin",
-                               "personalization", "vote", "address", "cookie_file"});
+                               "personalization", "dialect", "vote", "address", "cookie_file"});
     if (sections.size() > max_pools) file.fail("pool", formatted("there may be {} pools at most", max_pools));
     for (const Section& section : sections) {
         pool::Settings pool = read_pool(section, folder);
@@ -197,7 +209,7 @@ void read_pools(const Section& file, const Flags& flags, const std::string& prox
         if (flags.urls.empty()) {
             apply(flags, pool);
             if (pool.algorithm == nullptr) section.fail("algo", "is missing; name the pool's algorithm");
-            if (pool.node && pool.algorithm->is_equihash()) section.fail("url", no_solo_equihash);
+            if (pool.node && !pool.algorithm->can_be_mined_solo()) section.fail("url", no_solo);
             if (lacks_login(pool)) {
                 section.fail("user", pool.node
                                          ? "is missing; give the node's user and password, or its cookie_file"

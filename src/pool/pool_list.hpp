@@ -24,6 +24,9 @@ public:
     /// Null while no pool has work.
     const JobPointer& job() const { return job_; }
 
+    /// The one that `job` is from.
+    const Settings& active_settings() const { return client(failover_.active().value()).settings(); }
+
     /// False if it was not sent.
     bool submit(const Share& share);
 

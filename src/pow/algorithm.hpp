@@ -25,6 +25,7 @@ struct Algorithm {
 
     bool is_equihash() const { return puzzle != nullptr; }
     bool needs_much_memory() const { return is_equihash() || dag != nullptr; }
+    bool can_be_mined_solo() const { return hash != nullptr; }
     size_t header_size() const { return is_equihash() ? equihash::header_size : known_header.size() / 2; }
     std::string_view unit() const { return is_equihash() ? "Sol/s" : "H/s"; }
 

@@ -38,6 +38,10 @@ std::optional<Cure> CardWatchdog::treat(const Fault& fault) {
     return cure;
 }
 
+void CardWatchdog::start_afresh(const Fault& fault) {
+    begin(Cure::restart, {fault.kind, fault.text + "; leaving that pool to the other cards"});
+}
+
 void CardWatchdog::give_up(const Fault& fault) {
     begin(Cure::set_aside, fault);
 }

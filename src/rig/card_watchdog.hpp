@@ -17,6 +17,9 @@ public:
     /// Returns the cure, if it began one.
     std::optional<Cure> treat(const Fault& fault);
 
+    /// For a fault that goes with the pool which the card has left. It is no step on the ladder.
+    void start_afresh(const Fault& fault);
+
     void give_up(const Fault& fault);
     void got_xid(int xid);
     void worker_ended();

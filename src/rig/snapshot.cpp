@@ -56,6 +56,8 @@ std::vector<std::string> notices(const Snapshot& snapshot) {
             lines.push_back(formatted("card {} is set aside: {}", device.index, device.fault));
         if (device.fault.empty() && !device.hold.empty())
             lines.push_back(formatted("card {} is held back by the cap, as {}", device.index, device.hold));
+        if (!device.preparing.empty())
+            lines.push_back(formatted("card {} is {}", device.index, device.preparing));
         if (device.overclock_percent < 100) {
             lines.push_back(formatted("card {} is held to {}% of its overclock, until you change that",
                                       device.index, device.overclock_percent));

@@ -36,6 +36,7 @@ struct DeviceSnapshot {
     std::string state;
     std::string fault;
     std::string hold;
+    std::string preparing;
     std::string algo;
     double rate = 0;
     std::string unit = "H/s";

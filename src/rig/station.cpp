@@ -116,11 +116,13 @@ void Station::got_progress() {
 }
 
 void Station::failed(const Fault& fault, bool permanent) {
-    hopeless_ = permanent;
+    hopeless_ = false;
     if (!permanent) {
         watchdog_.treat(fault);
         return;
     }
+    if (job_ && surroundings_.pass_over_pool(*this)) return watchdog_.start_afresh(fault);
+    hopeless_ = true;
     surroundings_.on_hopeless(card_.device().label() + ": " + fault.text);
     watchdog_.give_up(fault);
 }
@@ -137,6 +139,7 @@ std::string Station::state() const {
     }
     if (paused_ || !hold_.empty()) return "paused";
     if (hardware_.hot()) return "hot";
+    if (card_.preparing()) return "starting";
     return card_.state() == Card::State::mining ? "mining" : "idle";
 }
 
@@ -151,6 +154,7 @@ DeviceSnapshot Station::snapshot() const {
             .state = state(),
             .fault = watchdog_.aside_because(),
             .hold = hold_,
+            .preparing = card_.preparing() ? card_.preparing()->text() : "",
             .algo = job_ ? std::string(job_->algorithm->name) : "",
             .rate = card_.rate(),
             .unit = std::string(algorithm_->unit()),

@@ -20,6 +20,8 @@ public:
         IncidentLog& incidents;
         std::function<std::optional<Task>(const Station&)> next_task;
         std::function<void(const pool::Share&)> on_share;
+        /// Takes the pool of its job off its list. False if that would leave none.
+        std::function<bool(const Station&)> pass_over_pool;
         /// No worker can ever run on this card.
         std::function<void(const std::string& why)> on_hopeless;
     };

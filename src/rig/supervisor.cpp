@@ -63,6 +63,7 @@ Station::Surroundings Supervisor::station_surroundings(platform::Loop& loop) {
             .incidents = incidents_,
             .next_task = [this](const Station& station) { return next_task(station); },
             .on_share = [this](const pool::Share& share) { unsent_ += groups_.submit(share) ? 0 : 1; },
+            .pass_over_pool = [this](const Station& station) { return pass_over_pool(station); },
             .on_hopeless =
                 [this](const std::string& why) {
                     const auto hopeless = [](const auto& entry) { return entry.second.hopeless(); };
@@ -162,13 +163,38 @@ void Supervisor::staff_stations() {
     card_count_.check(config_, selection);
 }
 
-void Supervisor::arrange() {
+/// Their places in the config. Those that it has passed over are left out, unless that is all of them.
+std::vector<size_t> Supervisor::pools_for(const Station& station) const {
     std::vector<size_t> all_pools(config_.pools.size());
     std::iota(all_pools.begin(), all_pools.end(), 0);
+    const std::vector<size_t> listed =
+        config::settings_for(config_.gpus, station.hardware().identity(), nullptr).pools.value_or(all_pools);
+    std::vector<size_t> fitting = listed;
+    if (const auto passed = passed_over_.find(station.card().device().index); passed != passed_over_.end()) {
+        std::erase_if(fitting, [&](size_t place) {
+            return std::ranges::count(passed->second, config_.pools[place]) > 0;
+        });
+    }
+    return fitting.empty() ? listed : fitting;
+}
+
+bool Supervisor::pass_over_pool(const Station& station) {
+    const size_t index = station.card().device().index;
+    const pool::Settings& active = groups_.pools_of(index).active_settings();
+    std::vector<pool::Settings>& passed = passed_over_[index];
+    const auto is_left = [&](size_t place) {
+        return config_.pools[place] != active && std::ranges::count(passed, config_.pools[place]) == 0;
+    };
+    if (std::ranges::none_of(pools_for(station), is_left)) return false;
+    passed.push_back(active);
+    arrange();
+    return true;
+}
+
+void Supervisor::arrange() {
     Groups::Wishes wishes;
     for (auto& [index, station] : stations_) {
-        wishes[index] = config::settings_for(config_.gpus, station.hardware().identity(), nullptr)
-                            .pools.value_or(all_pools);
+        wishes[index] = pools_for(station);
         station.configure(config_.pools[wishes[index].front()].algorithm);
     }
     keep_to_power();
@@ -185,6 +211,7 @@ void Supervisor::set_paused(bool paused) {
     if (std::exchange(paused_, paused) != paused) log::info("{}, as asked", paused ? "paused" : "resumed");
     keep_to_power();
     if (paused) return;
+    if (!std::exchange(passed_over_, {}).empty()) arrange();
     for (auto& [index, station] : stations_) station.watchdog().retry_now();
 }
 

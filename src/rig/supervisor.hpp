@@ -27,7 +27,7 @@ public:
     /// For a config that has been vetted. It touches only what has changed.
     void reconfigure(config::Config config);
 
-    /// To resume also tries the cards that were set aside.
+    /// To resume also tries the cards that were set aside, and the pools that they passed over.
     void set_paused(bool paused);
 
     const config::Config& config() const { return config_; }
@@ -44,6 +44,8 @@ private:
     Selection selection_for(const config::Config& config) const;
     std::vector<std::string> unmatched_entries(const config::Config& config) const;
     void staff_stations();
+    std::vector<size_t> pools_for(const Station& station) const;
+    bool pass_over_pool(const Station& station);
     void arrange();
     void keep_to_power();
     void got_readings(const std::vector<hardware::Reading>& readings);
@@ -71,7 +73,8 @@ private:
     Machine machine_;
     Crew crew_;
     Station::Surroundings surroundings_;
-    std::map<size_t, Station> stations_;  ///< By the card's number.
+    std::map<size_t, Station> stations_;                         ///< By the card's number.
+    std::map<size_t, std::vector<pool::Settings>> passed_over_;  ///< By card: the pools that it cannot mine.
     Groups groups_;
     CardCount card_count_;
     PowerKeeper power_;

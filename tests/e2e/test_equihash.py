@@ -142,16 +142,44 @@ def test_a_pool_without_a_personalization_is_named_and_left(start_pool, rig):
     assert "pool silent: its job names no personalization" in miner.log
 
 
-def test_a_card_that_cannot_run_one_pools_algorithm_mines_the_next(start_pool, rig):
-    first, large, last = start_pool(), start_pool(n=144), start_pool()
+def test_a_card_that_cannot_mine_one_pool_takes_the_next_and_the_others_mine_on(start_pool, rig):
+    own, large, spare = start_pool(), start_pool(n=144), start_pool()
     sections = (
-        pool_section(first.url, "a", "48_5")
-        + pool_section(large.url, "b", "144_5")
-        + pool_section(last.url, "c", "48_5")
+        pool_section(own.url, "own", "48_5")
+        + pool_section(large.url, "large", "144_5")
+        + pool_section(spare.url, "spare", "48_5")
+        + '[[gpu]]\nmatch = "all"\npools = ["own"]\n'
+        + '[[gpu]]\nmatch = "0000:02:00.0"\npools = ["large", "spare"]\n'
     )
-    miner = rig.start(rig.config(sections))
+    miner = rig.start(rig.config(sections, "restarts = 0"), "-d", "0,1")
+    spare.wait_for_shares()
+    assert (
+        "needs a card; the CPU solves only" in miner.log
+        and "leaving that pool to the other cards" in miner.log
+    )
+    assert [card["restarts"] for card in miner.wait_until_mining(0, 1)] == [0, 1]
+
+    assert miner.command("reload").returncode == 0
+    assert miner.wait_until_mining(1)[0]["restarts"] == 1
+    miner.command("resume")
+    wait_for(lambda: miner.card(1)["restarts"] == 2)
+    miner.wait_until_mining(1)
+
+
+def test_a_card_that_cannot_mine_the_spare_waits_for_the_first_pool(start_pool, rig):
+    first, large = start_pool(), start_pool(n=144)
+    miner = rig.start(
+        rig.config(pool_section(first.url, "a", "48_5") + pool_section(large.url, "b", "144_5"))
+    )
     miner.wait_until_mining(0)
     first.close()
-    wait_for(lambda: "needs a card" in miner.card()["fault"] and not miner.card()["pid"])
-    large.close()
-    last.wait_for_shares()
+    miner.wait_for_log("leaving that pool to the other cards")
+    start_pool(port=first.port).wait_for_shares()
+
+
+def test_a_card_that_can_mine_none_of_its_pools_ends_the_run(start_pool, rig):
+    pools = [start_pool(n=144), start_pool(n=200, k=9)]
+    config = pool_section(pools[0].url, "a", "144_5") + pool_section(pools[1].url, "b", "200_9")
+    (rig.folder / "none.toml").write_text(config)
+    result = run(SANITIZED, "-c", rig.folder / "none.toml", "--socket", rig.folder / "socket", *CPU)
+    assert result.returncode == 1 and "equihash_200_9 needs a card" in result.stderr

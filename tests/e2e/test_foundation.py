@@ -13,7 +13,7 @@ from harness.pool import difficulty_for
 
 @pytest.mark.parametrize(
     ("algorithm", "hashes_per_share"),
-    [("quark", 500), ("sha256d", 10000), ("scrypt", 30), ("x11", 200), ("allium", 500)],
+    [("quark", 500), ("sha256d", 10000), ("scrypt", 30), ("x11", 200), ("allium", 500), ("kawpow", 4)],
 )
 def test_accepts_every_share(algorithm, hashes_per_share, start_server, free_port, mine, tmp_path):
     easy = difficulty_for(hashes_per_share) * MULTIPLIERS.get(algorithm, 1)

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from harness.gpu_tests import check_kernels
-from harness.miner import ALGORITHMS, EQUIHASH, RELEASE, VARIANTS, Miner, run, wait_for
+from harness.miner import ALGORITHMS, DAG, EQUIHASH, RELEASE, VARIANTS, Miner, run, wait_for
 from harness.node import TOO_HARD, Getwork, Node
 from harness.pool import Pool, difficulty_for
 from harness.vectors import check_scan_vectors
@@ -42,12 +42,12 @@ def test_scan_reproduces_the_vectors(algorithm, shared_kb):
 
 def test_selftest_on_a_card_named_by_its_address(card):
     result = run(RELEASE, "selftest", *CUDA, "-d", re.search(r"\w{4}:\w\w:\w\w\.0", card)[0])
-    assert (result.returncode, result.stdout.count(": ok\n")) == (0, len(ALGORITHMS + EQUIHASH)), (
+    assert (result.returncode, result.stdout.count(": ok\n")) == (0, len(ALGORITHMS + EQUIHASH + DAG)), (
         result.stderr
     )
 
 
-@pytest.mark.parametrize("algorithm", ALGORITHMS + VARIANTS + EQUIHASH)
+@pytest.mark.parametrize("algorithm", ALGORITHMS + VARIANTS + EQUIHASH + DAG)
 def test_demo(algorithm):
     result = run(RELEASE, "demo", "-a", algorithm, "--shares-limit", 10)
     assert result.returncode == 0, result.stderr

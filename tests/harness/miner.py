@@ -29,6 +29,7 @@ ALGORITHMS = [
     "scrypt",
 ]
 EQUIHASH = ["equihash_144_5", "equihash_192_7", "equihash_200_9"]
+DAG = ["kawpow", "etchash"]
 VARIANTS = ["hefty1", "gostcoin"]
 MULTIPLIERS = {"bmw512": 256, "lyra2re": 128, "allium": 256, "scrypt": 65536}
 

@@ -27,3 +27,11 @@ def check_scan_vectors(algorithm: str, *flags: str, reach: int = 2**32) -> None:
         assert [int(line) for line in result.stdout.split()] == [
             nonce for nonce in scan["nonces"] if start <= nonce < end
         ]
+
+
+def check_dag_scan(algorithm: str, scan: dict, *flags: object) -> None:
+    start, count = int(scan["start"]), scan["count"]
+    range_flags = ["--height", scan["height"], "--target", scan["target"], "--start", start, "--count", count]
+    result = run(RELEASE, "scan", "-a", algorithm, scan["input"], *range_flags, *flags)
+    assert result.returncode == 0, result.stderr
+    assert result.stdout.split() == [nonce for nonce in scan["nonces"] if 0 <= int(nonce) - start < count]
