@@ -224,14 +224,22 @@ def test_slow_clients_are_dropped_and_lock_nobody_out(miner, port, stack):
     miner.wait_until_mining(0)
 
 
-def test_a_flood_is_refused_until_it_ends(rig, config, port, stack):
-    miner = rig.start(config, binary=RELEASE)
+@pytest.mark.parametrize(
+    ("key", "request_bytes", "answer", "refusal"),
+    [
+        ("listen", b"GET /healthz HTTP/1.0\r\n\r\n", b"HTTP/1.1 200", b"HTTP/1.1 429"),
+        ("ccminer_listen", b"summary", b"NAME=adit;VE", b""),
+    ],
+    ids=["http", "ccminer"],
+)
+def test_a_flood_is_refused_until_it_ends(rig, config, port, stack, key, request_bytes, answer, refusal):
+    miner = rig.start(config.replace("listen", key), binary=RELEASE)
     miner.wait_until_mining(0)
     # The requests wait in the kernel, so that they come at once however slow this machine is.
     miner.process.send_signal(signal.SIGSTOP)
     clients = [stack.enter_context(connect(port)) for _ in range(505)]
     for client in clients:
-        client.sendall(b"GET /healthz HTTP/1.0\r\n\r\n")
+        client.sendall(request_bytes)
     miner.process.send_signal(signal.SIGCONT)
-    assert Counter(read_to_end(client)[9:12] for client in clients) == {b"200": 500, b"429": 5}
-    wait_for(lambda: fetch(port, "/healthz").status == 200)
+    assert Counter(read_to_end(client)[:12] for client in clients) == {answer: 500, refusal: 5}
+    wait_for(lambda: exchange(port, request_bytes).startswith(answer))
