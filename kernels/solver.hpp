@@ -32,8 +32,8 @@ struct SolverResult {
 /// Solves puzzles, which finish in the order of their launch.
 class Solver {
 public:
-    /// With two in flight, the card has work while the host looks at results.
-    static constexpr size_t max_in_flight = 2;
+    /// A fast card needs many in flight for the host to sleep through several, since waking it is dear.
+    static constexpr size_t max_in_flight = 32;
 
     Solver() = default;
     Solver(const Solver&) = delete;

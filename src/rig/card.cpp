@@ -92,7 +92,7 @@ void Card::handle(const worker::Found& found) {
 
 void Card::handle(const worker::Progress& progress) {
     if (std::exchange(preparing_, std::nullopt))
-        log::info("{}: hashing, after {:.1f} s", device_.label(),
+        log::info("{}: that took {:.1f} s; hashing", device_.label(),
                   to_seconds(Clock::now() - preparing_since_));
     counters_.reading = {progress.at, counters_.reading.hashes + progress.hashes};
     counters_.verified += progress.verified;
@@ -108,9 +108,9 @@ void Card::handle(const worker::Progress& progress) {
 
 void Card::handle(const worker::Preparing& preparing) {
     const Instant now = Clock::now();
-    if (!preparing_) preparing_since_ = now;
-    if (!preparing_ || preparing_->activity != preparing.activity ||
-        now - preparing_logged_at_ >= preparing_log_period) {
+    const bool is_new = !preparing_ || preparing_->activity != preparing.activity;
+    if (is_new) preparing_since_ = now;
+    if (is_new || (preparing.percent > 0 && now - preparing_logged_at_ >= preparing_log_period)) {
         preparing_logged_at_ = now;
         if (preparing_log_.allow(now)) log::info("{}: {}", device_.label(), preparing.text());
     }

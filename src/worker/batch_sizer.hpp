@@ -15,7 +15,9 @@ class BatchSizer {
 public:
     static constexpr double batch_seconds = 0.016;
 
-    BatchSizer(uint32_t least, uint32_t most) : least_(least), most_(most), size_(least) {}
+    /// Where several batches are noticed at once, the pace needs a `least_window` that spans many naps.
+    BatchSizer(uint32_t least, uint32_t most, Duration least_window = {})
+        : least_(least), most_(most), size_(least), least_window_(least_window) {}
 
     uint32_t size() const { return size_; }
 
@@ -32,7 +34,7 @@ public:
     void finished(uint32_t nonces, Instant now) {
         if (window_start_) {
             nonces_ += nonces;
-            if (++batches_ < 8 || now <= *window_start_) return;
+            if (++batches_ < 8 || now <= *window_start_ + least_window_) return;
             pace_ = static_cast<double>(nonces_) / to_seconds(now - *window_start_);
             const double fitting = pace_ * batch_seconds;
             size_ = static_cast<uint32_t>(
@@ -51,6 +53,7 @@ private:
     uint32_t least_;
     uint32_t most_;
     uint32_t size_;
+    Duration least_window_;
     double pace_ = 0;  ///< Nonces a second.
     std::optional<Instant> window_start_;
     uint64_t nonces_ = 0;

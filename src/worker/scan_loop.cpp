@@ -9,6 +9,7 @@ namespace adit::worker {
 namespace {
 
 constexpr Duration longest_nap = std::chrono::milliseconds(10);
+constexpr Duration solver_pace_window = 10 * longest_nap;
 constexpr Duration progress_period = std::chrono::milliseconds(100);
 
 /// Candidates to expect of a batch at most. When mining, the reference has to keep up with the card; an
@@ -75,15 +76,23 @@ void ScanLoop::step() {
     report_if_done(launched.search);
 }
 
-/// Short enough that the second batch in flight is still running when the end of the first is noticed.
+/// Of a solver's nonces, as many as take the time of two full batches.
+size_t ScanLoop::wanted_in_flight() const {
+    if (!solver_) return kernels::Scanner::max_in_flight;
+    const double fitting = 2 * BatchSizer::batch_seconds * sizer_.nonces_per_second();
+    return static_cast<size_t>(std::clamp<double>(fitting, 2, kernels::Solver::max_in_flight));
+}
+
+/// Short enough that the last batch in flight is still running when the end of the first is noticed.
 Duration ScanLoop::nap() const {
     const uint32_t shorter = std::min(in_flight_.front().batch.count, in_flight_.back().batch.count);
-    return std::clamp<Duration>(sizer_.time_for(shorter) * 6 / 10, kernels::Scanner::short_nap, longest_nap);
+    const auto half = static_cast<uint32_t>((in_flight_.size() + 1) / 2);
+    return std::clamp<Duration>(sizer_.time_for(half * shorter) * 6 / 10, kernels::Scanner::short_nap,
+                                longest_nap);
 }
 
 void ScanLoop::launch_batches() {
-    while (!queue_.empty() && in_flight_.size() < kernels::Scanner::max_in_flight &&
-           is_ready_for(*queue_.front())) {
+    while (!queue_.empty() && in_flight_.size() < wanted_in_flight() && is_ready_for(*queue_.front())) {
         Search& search = *queue_.front();
         const kernels::Batch batch = next_batch(search);
         if (solver_) {
@@ -127,7 +136,7 @@ void ScanLoop::load(const Search& search) {
     } else if (algorithm.is_equihash()) {
         solver_ = surroundings_.make_solver(algorithm);
         try_out(*solver_, *algorithm.puzzle);
-        sizer_ = BatchSizer(1, 1);
+        sizer_ = BatchSizer(1, 1, solver_pace_window);
     } else {
         scanner_ = surroundings_.make_scanner(algorithm, {});
         check_known_answer(*scanner_, algorithm);

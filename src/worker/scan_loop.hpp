@@ -50,6 +50,7 @@ private:
 
     using Result = std::variant<kernels::BatchResult, kernels::SolverResult>;
 
+    size_t wanted_in_flight() const;
     Duration nap() const;
     void launch_batches();
     bool is_loaded_for(const Search& search) const;

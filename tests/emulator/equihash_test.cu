@@ -45,12 +45,20 @@ TEST(EmulatedEquihash, KeepsTwoPuzzlesInFlightApart) {
     const auto solver = cuda_solver(small_set, 48);
     solver->launch({first, "ZcashPoW"});
     solver->launch({second, "BitcoinZ"});
-    EXPECT_THROW(solver->launch({first, "ZcashPoW"}), std::logic_error);
     for (const auto& expected : {complete_set(first, "ZcashPoW"), complete_set(second, "BitcoinZ")}) {
         EXPECT_FALSE(expected.empty());
         EXPECT_EQ(in_hex(solver->collect({}).solutions), expected);
     }
     EXPECT_THROW(solver->collect({}), std::logic_error);
+}
+
+TEST(EmulatedEquihash, RefusesMorePuzzlesThanItHasReportsFor) {
+    const auto solver = cuda_solver(small_set, 48);
+    emulator::recording.emplace();  // so that none of them runs
+    for (size_t i = 0; i < kernels::Solver::max_in_flight; ++i)
+        solver->launch({equihash_header(1), "ZcashPoW"});
+    EXPECT_THROW(solver->launch({equihash_header(1), "ZcashPoW"}), std::logic_error);
+    emulator::recording.reset();
 }
 
 TEST(EmulatedEquihash, RefusesPartsOfTheWrongSize) {

@@ -118,6 +118,64 @@ TEST_F(Solving, WrongAndRepeatedSolutionsAreCountedAndNeverReported) {
               std::tuple(solutions, 2 * solutions, 60));
 }
 
+/// It takes simulated time, and gives real solutions only in its trial.
+class PacedSolver : public kernels::Solver {
+public:
+    struct Record {
+        Instant now;
+        Duration idle{};
+        size_t naps = 0;
+        size_t most_in_flight = 0;
+    };
+
+    PacedSolver(Duration pace, Record& record) : pace_(pace), record_(record) {}
+
+    size_t memory_bytes() const override { return 0; }
+
+    void launch(const kernels::Puzzle& puzzle) override {
+        if (puzzle.header.front() == 0)
+            trial_ = pow::equihash::solve({*smallest_set().puzzle, puzzle.personalization, puzzle.header});
+        const Instant start = std::max(record_.now, busy_until_);
+        record_.idle += start - busy_until_;
+        ends_.push_back(busy_until_ = start + pace_);
+        record_.most_in_flight = std::max(record_.most_in_flight, ends_.size());
+    }
+
+    kernels::SolverResult collect(std::chrono::nanoseconds nap) override {
+        for (; record_.now < ends_.front(); ++record_.naps) record_.now += nap;
+        ends_.pop_front();
+        return {.solutions = std::exchange(trial_, {})};
+    }
+
+private:
+    Duration pace_;
+    Record& record_;
+    std::deque<Instant> ends_;
+    Instant busy_until_;
+    std::vector<pow::Bytes> trial_;
+};
+
+TEST_F(Solving, KeepsAnyCardBusyWithFewNapsAndAShortQueue) {
+    using std::chrono::microseconds;
+    for (const Duration pace : {microseconds(700), microseconds(4300), microseconds(60'000)}) {
+        PacedSolver::Record record;
+        worker::ScanLoop loop({.make_solver =
+                                   [&](const pow::Algorithm& /*algorithm*/) {
+                                       return std::make_unique<PacedSolver>(pace, record);
+                                   },
+                               .report = [](const worker::Report& /*report*/) {},
+                               .poll_commands = [] {},
+                               .now = [&] { return record.now; }});
+        loop.handle(puzzles(0, 1'000'000));
+        while (record.now < Instant(std::chrono::seconds(2))) loop.step();
+        record = {.now = record.now};
+        while (record.now < Instant(std::chrono::seconds(3))) loop.step();
+        EXPECT_EQ(record.idle, Duration{});
+        EXPECT_LT(record.naps, 160U);
+        EXPECT_LE(record.most_in_flight * pace, std::max<Duration>(2 * pace, std::chrono::milliseconds(36)));
+    }
+}
+
 TEST(SolutionJudge, VerifiesWithinItsAllowanceButAlwaysAShare) {
     const auto& parameters = *pow::equihash::find_parameters("equihash_200_9");
     kernels::SolverResult rubbish;
