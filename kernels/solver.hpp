@@ -33,7 +33,7 @@ struct SolverResult {
 class Solver {
 public:
     /// A fast card needs many in flight for the host to sleep through several, since waking it is dear.
-    static constexpr size_t max_in_flight = 32;
+    static constexpr size_t max_in_flight = 48;
 
     Solver() = default;
     Solver(const Solver&) = delete;

@@ -1,4 +1,4 @@
-// Puzzles follow each other on one stream and share one workspace. Each costs the host two launches.
+// Puzzles follow each other on one stream and share one workspace. Each costs the host one launch.
 #pragma once
 
 #include <thread>
@@ -18,6 +18,7 @@ public:
 
     explicit CudaSolver(const ScannerOptions& options)
         : pipeline_(workspace_, options), graph_(stream_.get(), [this] {
+              start_next_puzzle(stream_.get(), orders_.get(), workspace_.d_state);
               for (const auto& step : pipeline_.steps()) step(stream_.get());
           }) {}
 
@@ -29,7 +30,7 @@ public:
     void launch(const Puzzle& puzzle) override {
         if (launched_ - collected_ == max_in_flight) throw std::logic_error("too many puzzles in flight");
         const Slot& slot = slots_[launched_ % slots_.size()];
-        start_puzzle(stream_.get(), puzzle, workspace_.d_state, slot.report.get());
+        (*orders_)[launched_ % max_in_flight] = order_for(puzzle, slot.report.get());
         graph_(stream_.get());
         check(cudaEventRecord(slot.done.get(), stream_.get()), "mark a puzzle's end");
         ++launched_;
@@ -63,6 +64,7 @@ private:
 
     Workspace<D> workspace_;
     std::array<Slot, max_in_flight> slots_;
+    PinnedMemory<Orders> orders_ = allocate_pinned<Orders>();
     Stream stream_ = make_stream();
     Pipeline<D> pipeline_;
     Graph graph_;

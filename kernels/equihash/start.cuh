@@ -1,4 +1,5 @@
-// Brings a puzzle to the card. This is the one kernel whose arguments change, and all sets share it.
+// Brings a puzzle to the card. The kernel reads it from host memory, so that its launch can be part of the
+// graph. All sets share it.
 #pragma once
 
 #include <cstring>
@@ -8,9 +9,30 @@
 
 namespace adit::kernels::equihash {
 
-struct Start {
+struct Order {
     HashInput input;
     void* report;
+};
+
+/// A ring in pinned memory. The host and the card each count their way round it.
+using Orders = std::array<Order, Solver::max_in_flight>;
+
+template <class D>
+Order order_for(const Puzzle& puzzle, Report<D>* report) {
+    if (puzzle.header.size() != Puzzle::header_size ||
+        puzzle.personalization.size() != Puzzle::personalization_size) {
+        throw std::invalid_argument("Equihash takes a header of 140 bytes and a personalisation of 8");
+    }
+    static_assert(std::endian::native == std::endian::little);
+    HashInput input{{}, D::hashes_in_call * D::n / 8, {0, uint64_t{D::k} << 32 | D::n}};
+    std::memcpy(input.header.data(), puzzle.header.data(), Puzzle::header_size);
+    std::memcpy(input.personalization.data(), puzzle.personalization.data(), Puzzle::personalization_size);
+    return {input, report};
+}
+
+struct Start {
+    const Orders* orders;
+    uint32_t* d_next_order;
     Midstate* d_midstate;
     void** d_report;
     uint4* d_counters;
@@ -23,23 +45,16 @@ template <uint32_t threads>
 __global__ __launch_bounds__(threads) void start_kernel(Start start) {
     for (uint32_t i = threadIdx.x; i < start.counter_pieces; i += threads) start.d_counters[i] = {};
     if (threadIdx.x != 0) return;
-    *start.d_midstate = make_midstate(start.input);
-    *start.d_report = start.report;
+    const Order order = (*start.orders)[*start.d_next_order];
+    *start.d_next_order = (*start.d_next_order + 1) % Solver::max_in_flight;
+    *start.d_midstate = make_midstate(order.input);
+    *start.d_report = order.report;
 }
 
 template <class D>
-void start_puzzle(cudaStream_t stream, const Puzzle& puzzle, PuzzleState<D>* d_state, Report<D>* report) {
-    if (puzzle.header.size() != Puzzle::header_size ||
-        puzzle.personalization.size() != Puzzle::personalization_size) {
-        throw std::invalid_argument("Equihash takes a header of 140 bytes and a personalisation of 8");
-    }
-    static_assert(std::endian::native == std::endian::little);
-    HashInput input{{}, D::hashes_in_call * D::n / 8, {0, uint64_t{D::k} << 32 | D::n}};
-    std::memcpy(input.header.data(), puzzle.header.data(), Puzzle::header_size);
-    std::memcpy(input.personalization.data(), puzzle.personalization.data(), Puzzle::personalization_size);
-
-    const Start start{input,
-                      report,
+void start_next_puzzle(cudaStream_t stream, const Orders* orders, PuzzleState<D>* d_state) {
+    const Start start{orders,
+                      &d_state->next_order,
                       &d_state->midstate,
                       reinterpret_cast<void**>(&d_state->report),
                       reinterpret_cast<uint4*>(&d_state->counters),

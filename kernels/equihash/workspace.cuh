@@ -9,11 +9,12 @@
 
 namespace adit::kernels::equihash {
 
-/// What each puzzle starts afresh.
+/// What each puzzle starts afresh, and where the next is.
 template <class D>
 struct PuzzleState {
     Midstate midstate;
     Report<D>* report;
+    uint32_t next_order;
 
     /// They start as zero.
     struct alignas(256) Counters {
@@ -34,6 +35,8 @@ public:
         lay_out();
         for (uint32_t i = 0; i < D::k; ++i) layers[i].d_sizes = d_state->counters.sizes[i];
         candidates.d_counts = d_state->counters.candidates;
+        check(cudaMemsetAsync(d_state, 0, sizeof *d_state, nullptr), "clear card memory");
+        check(cudaStreamSynchronize(nullptr), "clear card memory");
     }
 
     size_t bytes() const { return bytes_; }

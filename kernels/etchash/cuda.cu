@@ -11,7 +11,7 @@ namespace {
 using namespace dag;
 
 constexpr int threads = 128;
-constexpr int blocks_per_multiprocessor = 4;
+constexpr int blocks_per_multiprocessor = 5;
 constexpr uint32_t pieces_in_page = 8;
 constexpr uint32_t hashes_at_once = 4;
 constexpr uint32_t accesses = 64;

@@ -8,8 +8,8 @@
 namespace adit::worker {
 namespace {
 
-constexpr Duration longest_nap = std::chrono::milliseconds(10);
-constexpr Duration solver_pace_window = 10 * longest_nap;
+constexpr Duration longest_nap = std::chrono::milliseconds(20);
+constexpr Duration solver_pace_window = 8 * longest_nap;
 constexpr Duration progress_period = std::chrono::milliseconds(100);
 
 /// Candidates to expect of a batch at most. When mining, the reference has to keep up with the card; an
@@ -86,8 +86,8 @@ size_t ScanLoop::wanted_in_flight() const {
 /// Short enough that the last batch in flight is still running when the end of the first is noticed.
 Duration ScanLoop::nap() const {
     const uint32_t shorter = std::min(in_flight_.front().batch.count, in_flight_.back().batch.count);
-    const auto half = static_cast<uint32_t>((in_flight_.size() + 1) / 2);
-    return std::clamp<Duration>(sizer_.time_for(half * shorter) * 6 / 10, kernels::Scanner::short_nap,
+    const auto behind_first = static_cast<uint32_t>(std::max<size_t>(in_flight_.size() - 1, 1));
+    return std::clamp<Duration>(sizer_.time_for(behind_first * shorter) * 6 / 10, kernels::Scanner::short_nap,
                                 longest_nap);
 }
 
@@ -132,7 +132,8 @@ void ScanLoop::load(const Search& search) {
     dataset_setup_.reset();
     algorithm_ = &algorithm;
     if (algorithm.dag != nullptr) {
-        dataset_setup_.emplace(algorithm, search.work, surroundings_.make_scanner, surroundings_.report);
+        dataset_setup_ = std::make_unique<DatasetSetup>(algorithm, search.work, surroundings_.make_scanner,
+                                                        surroundings_.report);
     } else if (algorithm.is_equihash()) {
         solver_ = surroundings_.make_solver(algorithm);
         try_out(*solver_, *algorithm.puzzle);

@@ -68,7 +68,7 @@ private:
     Surroundings surroundings_;
     std::optional<uint32_t> fixed_batch_;
     const pow::Algorithm* algorithm_ = nullptr;  ///< Null while what is loaded is not to be used again.
-    std::optional<DatasetSetup> dataset_setup_;
+    std::unique_ptr<DatasetSetup> dataset_setup_;
     std::optional<Instant> rebuilt_at_;
     std::unique_ptr<kernels::Scanner> scanner_;  ///< One of these two is loaded.
     std::unique_ptr<kernels::Solver> solver_;

@@ -67,7 +67,7 @@ TEST(EmulatedDag, ACardThatIsTooSmallSaysWhatItNeedsAndHas) {
         FAIL();
     } catch (const kernels::DeviceError& error) {
         EXPECT_TRUE(error.permanent());
-        EXPECT_STREQ(error.what(), "the dataset needs 6017 MB of card memory, and 512 MB is free");
+        EXPECT_STREQ(error.what(), "the dataset needs 6017 MB of card memory, and 511 MB is free");
     }
 }
 

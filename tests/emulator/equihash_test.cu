@@ -108,7 +108,8 @@ TEST(EmulatedEquihash, AFullBucketCountsWhatItDropsAndLeavesItsNeighbourAlone) {
     const tuned::Workspace<D> workspace;
     const tuned::Layer<D>& layer = workspace.layers[0];
     constexpr tuned::Window window{200};
-    tuned::start_puzzle<D>(nullptr, {header, "ZcashPoW"}, workspace.d_state, nullptr);
+    const tuned::Orders orders = {tuned::order_for<D>({header, "ZcashPoW"}, nullptr)};
+    tuned::start_next_puzzle(nullptr, &orders, workspace.d_state);
     emulator::run_grid(
         2, D::threads, sizeof(tuned::Midstate) + tuned::Scatter<D, 3>::shared_bytes(window), [&] {
             tuned::hash_kernel<D>(&workspace.d_state->midstate, layer, workspace.d_leaf_buckets, window);

@@ -171,7 +171,7 @@ TEST_F(Solving, KeepsAnyCardBusyWithFewNapsAndAShortQueue) {
         record = {.now = record.now};
         while (record.now < Instant(std::chrono::seconds(3))) loop.step();
         EXPECT_EQ(record.idle, Duration{});
-        EXPECT_LT(record.naps, 160U);
+        EXPECT_LT(record.naps, 80U);
         EXPECT_LE(record.most_in_flight * pace, std::max<Duration>(2 * pace, std::chrono::milliseconds(36)));
     }
 }
