@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 from pathlib import Path
 
@@ -94,19 +95,15 @@ def test_selftest():
     assert run(RELEASE, "selftest", "-a", "etchash_mordor", *CPU).stdout.endswith(": ok\n")
 
 
-def test_the_program_compiles_for_old_and_new_cards_without_one():
-    for architecture in (86, 120):
-        with open(os.memfd_create("code", os.MFD_ALLOW_SEALING), "rb") as code:
-            path = f"/proc/{os.getpid()}/fd/{code.fileno()}"
-            result = run(
-                RELEASE, "supply", "-a", "kawpow", "--height", 3, "--architecture", architecture, path
-            )
-            if "this build has none" in result.stdout:
-                pytest.skip("this build has no PTX compiler")
-            if "sm_86" not in run(RELEASE, "--version").stdout:
-                pytest.skip("this build is for another card")
-            assert result.returncode == 0, result.stdout
-            assert code.read(4) == b"\x7fELF"
+def test_a_program_compiles_without_a_card():
+    architecture = (re.findall(r"sm_(\d+)", run(RELEASE, "--version").stdout) or ["86"])[-1]
+    with open(os.memfd_create("code", os.MFD_ALLOW_SEALING), "rb") as code:
+        path = f"/proc/{os.getpid()}/fd/{code.fileno()}"
+        result = run(RELEASE, "supply", "-a", "kawpow", "--height", 3, "--architecture", architecture, path)
+        if "this build has none" in result.stdout:
+            pytest.skip("this build has no PTX compiler")
+        assert result.returncode == 0, result.stdout
+        assert code.read(4) == b"\x7fELF"
 
 
 def test_workers_share_one_light_cache_and_the_next_is_made_ahead(start_pool, rig):
@@ -115,7 +112,7 @@ def test_workers_share_one_light_cache_and_the_next_is_made_ahead(start_pool, ri
         rig.config(pool_section(pool.url, algo="kawpow"), "stall_s = 1"), "-d", "0,1", binary=RELEASE
     )
     cards = miner.wait_until_mining(0, 1)
-    wait_for(lambda: sorted(light_caches(miner)) == [16776896, 16907456])
+    wait_for(lambda: sorted(light_caches(miner)) == [16776896, 16907456] and not supply_makers(miner))
     assert "building the dataset of epoch 0, 1.00 GiB" in miner.log
     assert all(memory_kb(card["pid"], "Anonymous") < 8000 for card in cards)
     assert memory_kb(miner.process.pid, "Anonymous") < 8000

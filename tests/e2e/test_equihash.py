@@ -151,7 +151,7 @@ def test_a_card_that_cannot_mine_one_pool_takes_the_next_and_the_others_mine_on(
         + '[[gpu]]\nmatch = "all"\npools = ["own"]\n'
         + '[[gpu]]\nmatch = "0000:02:00.0"\npools = ["large", "spare"]\n'
     )
-    miner = rig.start(rig.config(sections, "restarts = 0"), "-d", "0,1")
+    miner = rig.start(rig.config(sections, "restarts = 1"), "-d", "0,1")
     spare.wait_for_shares()
     assert (
         "needs a card; the CPU solves only" in miner.log

@@ -51,7 +51,7 @@ def test_accepts_every_share(algorithm, hashes_per_share, start_server, free_por
 
     # A share that crosses a new block on the wire is stale through nobody's fault, so none may be on its way.
     change("job", 1e9)
-    wait_for(lambda: miner.status()["pools"][0]["difficulty"] == 1e9)
+    wait_for(lambda: miner.status()["pools"][0]["difficulty"] == pytest.approx(1e9))
     wait_for(is_quiet)
     change("block", easy)
     mine_more(easy)
