@@ -149,7 +149,7 @@ def test_a_card_that_cannot_mine_one_pool_takes_the_next_and_the_others_mine_on(
         + pool_section(large.url, "large", "144_5")
         + pool_section(spare.url, "spare", "48_5")
         + '[[gpu]]\nmatch = "all"\npools = ["own"]\n'
-        + '[[gpu]]\nmatch = "0000:02:00.0"\npools = ["large", "spare"]\n'
+        + f'[[gpu]]\nmatch = "{rig.nvml.pci[1]}"\npools = ["large", "spare"]\n'
     )
     miner = rig.start(rig.config(sections, "restarts = 1"), "-d", "0,1")
     spare.wait_for_shares()
