@@ -6,18 +6,18 @@
 
 namespace adit::kernels::dag {
 
-/// Remainders by a divisor that the compiler does not know, in four steps. It is from 2 to 2^31.
+/// Remainders by a divisor that the compiler does not know, in three or four steps. It is from 2 to 2^31.
 struct Modulus {
-    explicit Modulus(uint32_t by)
-        : divisor(by), reciprocal(static_cast<uint32_t>((uint64_t{1} << 32) / by)) {}
+    explicit Modulus(uint32_t divisor)
+        : negated(0 - divisor), reciprocal(static_cast<uint32_t>((uint64_t{1} << 32) / divisor)) {}
 
     ADIT_DEVICE uint32_t reduce(uint32_t x) const {
         // The quotient may be one too small.
-        const uint32_t rest = x - high(uint64_t{x} * reciprocal) * divisor;
-        return std::min(rest, rest - divisor);
+        const uint32_t rest = x + high_product(x, reciprocal) * negated;
+        return std::min(rest, rest + negated);
     }
 
-    uint32_t divisor;
+    uint32_t negated;
     uint32_t reciprocal;
 };
 

@@ -13,15 +13,17 @@ namespace {
 
 constexpr uint32_t registers = 32;
 constexpr uint32_t loaded_words = 4;
+constexpr uint32_t table_address = registers + loaded_words;
+constexpr uint32_t table_mask = table_address + 1;
 constexpr uint32_t math_steps = 18;
 constexpr uint32_t table_steps = 11;
 
 /// Each step leaves its result in `value`, and merges that into a register.
 class Writer {
 public:
-    Writer(uint32_t number, std::vector<std::string> operands)
-        : random_(number, 0, number, 0), operands_(std::move(operands)) {
-        if (operands_.size() != registers + loaded_words + 1)
+    Writer(uint32_t number, int architecture, std::vector<std::string> operands)
+        : random_(number, 0, number, 0), architecture_(architecture), operands_(std::move(operands)) {
+        if (operands_.size() != table_mask + 1)
             throw std::logic_error("KawPow's frame names the wrong number of operands");
         std::iota(destinations_.begin(), destinations_.end(), 0);
         sources_ = destinations_;
@@ -56,11 +58,17 @@ private:
         text_ += ";\n";
     }
 
-    /// In this order the product goes to the multiply pipe, and the sum into the load.
+    /// From Volta to Ada a load can scale its address, so that a mask is all it takes. Elsewhere the product
+    /// comes first, and goes to the multiply pipe.
     void look_up(const std::string& source) {
-        add("mul.lo.u32", {"value", source, "4"});
-        add("and.b32", {"value", "value", "16380"});
-        add("add.u32", {"value", "value", operands_.back()});
+        if (architecture_ >= 70 && architecture_ < 90) {
+            add("and.b32", {"value", source, operands_[table_mask]});
+            add("mul.lo.u32", {"value", "value", "4"});
+        } else {
+            add("mul.lo.u32", {"value", source, "4"});
+            add("and.b32", {"value", "value", "16380"});
+        }
+        add("add.u32", {"value", "value", operands_[table_address]});
         add("ld.shared.u32", {"value", "[value]"});
     }
 
@@ -92,6 +100,7 @@ private:
     }
 
     Kiss99 random_;
+    int architecture_;
     std::vector<std::string> operands_;
     std::array<uint32_t, registers> destinations_{};
     std::array<uint32_t, registers> sources_{};
@@ -101,14 +110,14 @@ private:
 
 }  // namespace
 
-std::string with_program(std::string_view frame, uint32_t number) {
+std::string with_program(std::string_view frame, uint32_t number, int architecture) {
     constexpr std::string_view mark = "// program:";
     const size_t at = frame.find(mark);
     if (at == std::string_view::npos || at != frame.rfind(mark))
         throw std::logic_error("KawPow's frame must have one mark");
     const size_t end = frame.find('\n', at) + 1;
     std::istringstream names(std::string(frame.substr(at, end - at).substr(mark.size())));
-    Writer writer(number, {std::istream_iterator<std::string>(names), {}});
+    Writer writer(number, architecture, {std::istream_iterator<std::string>(names), {}});
     return std::string(frame).insert(end, writer.program());
 }
 

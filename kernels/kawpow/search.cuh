@@ -25,6 +25,12 @@ struct Arguments {
     dag::Modulus entries;
     const uint4* d_dataset;
     Tally tally;
+    uint32_t table_mask = 4095;  ///< Hidden from the compiler, which would shift before it masks.
+};
+
+struct Table {
+    uint32_t address;  ///< In shared memory.
+    uint32_t mask;
 };
 
 struct Shared {
@@ -61,16 +67,17 @@ ADIT_DEVICE uint32_t top_word(const Shared& shared) {
 template <class Program>
 ADIT_DEVICE void mix_for(uint32_t owner, Shared& shared, const Arguments& arguments, Program program) {
     const uint32_t lane = threadIdx.x % lanes;
+    __syncwarp();  // which also spares each shuffle below a check that the lanes are together
     Kiss99 random(shared.waiting[0][owner], shared.waiting[1][owner], lane, lane);
     Registers registers;
     ADIT_UNROLL
     for (uint32_t& word : registers) word = random.next();
 
-    const auto table = static_cast<uint32_t>(__cvta_generic_to_shared(shared.table));
+    const Table table{static_cast<uint32_t>(__cvta_generic_to_shared(shared.table)), arguments.table_mask};
     ADIT_ROLLED
     for (uint32_t round = 0; round < rounds; ++round) {
         const uint32_t entry = arguments.entries.reduce(__shfl_sync(all_lanes, registers[0], round, lanes));
-        program(registers, __ldg(arguments.d_dataset + (entry * lanes + (lane ^ round) % lanes)), table);
+        program(registers, __ldg(arguments.d_dataset + ((entry * lanes + lane) ^ round % lanes)), table);
     }
 
     uint32_t folded = fnv_basis;
@@ -80,7 +87,7 @@ ADIT_DEVICE void mix_for(uint32_t owner, Shared& shared, const Arguments& argume
     if (lane < 8) shared.waiting[8 + lane][owner] = fnv1a(fnv1a(fnv_basis, folded), partner);
 }
 
-/// `program(registers, loaded, table)` is one round of one lane. `table` is an address in shared memory.
+/// `program(registers, loaded, table)` is one round of one lane.
 template <class Program>
 ADIT_DEVICE void search(const Arguments& arguments, Program program) {
     Shared& shared = *shared_memory<Shared>();
@@ -91,7 +98,6 @@ ADIT_DEVICE void search(const Arguments& arguments, Program program) {
     const Tally& tally = arguments.tally;
     for_each_long_hash(&tally.d_counters->nonces_taken, arguments.count, [&](uint32_t offset, bool real) {
         store_seed(shared, arguments.input, arguments.first_nonce + offset);
-        __syncwarp();
         ADIT_ROLLED
         for (uint32_t member = 0; member < lanes; ++member)
             mix_for(threadIdx.x / lanes * lanes + member, shared, arguments, program);

@@ -73,6 +73,10 @@ ADIT_DEVICE uint32_t dot_product(uint32_t a, uint32_t b, uint32_t base) {
     return __dp4a(a, b, base);
 }
 
+ADIT_DEVICE uint32_t high_product(uint32_t a, uint32_t b) {
+    return __umulhi(a, b);
+}
+
 ADIT_DEVICE uint32_t count_ones(uint32_t x) {
     return __popc(x);
 }
@@ -124,6 +128,10 @@ ADIT_DEVICE uint32_t scale_byte(uint32_t x, int n, uint32_t scale, uint32_t base
 ADIT_DEVICE uint32_t dot_product(uint32_t a, uint32_t b, uint32_t base) {
     const auto product = [=](int shift) { return (a >> shift & 0xff) * (b >> shift & 0xff); };
     return base + product(0) + product(8) + product(16) + product(24);
+}
+
+ADIT_DEVICE uint32_t high_product(uint32_t a, uint32_t b) {
+    return static_cast<uint32_t>(uint64_t{a} * b >> 32);
 }
 
 ADIT_DEVICE uint32_t count_ones(uint32_t x) {

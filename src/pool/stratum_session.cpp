@@ -1,6 +1,7 @@
 #include "pool/stratum_session.hpp"
 
 #include <random>
+#include <utility>
 
 #include "platform/format.hpp"
 #include "platform/text.hpp"

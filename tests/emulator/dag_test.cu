@@ -22,8 +22,9 @@ public:
 
 private:
     void enqueue(const kernels::Batch& batch, cudaStream_t /*stream*/, kernels::Tally tally) override {
+        const uint32_t number = pow::dag::Input::unpacked(batch.header).height / 3;
         const PtxProgram program(
-            kawpow::with_program(PtxProgram::frame(), pow::dag::Input::unpacked(batch.header).height / 3));
+            kawpow::with_program(PtxProgram::frame(), number, number % 2 == 0 ? 86 : 90));
         const kawpow::Arguments arguments{kernels::header_words<kernels::dag::InputWords>(batch.header),
                                           batch.first_nonce,
                                           batch.count,
@@ -31,9 +32,9 @@ private:
                                           kernels::dag::Modulus(dataset_.pages() / 2),
                                           dataset_.d_pieces(),
                                           tally};
-        const auto run = [&](kawpow::Registers& registers, uint4 loaded, uint32_t table) {
+        const auto run = [&](kawpow::Registers& registers, uint4 loaded, kawpow::Table table) {
             PtxProgram::Values values = program.first_values();
-            std::ranges::copy(std::array{loaded.x, loaded.y, loaded.z, loaded.w, table},
+            std::ranges::copy(std::array{loaded.x, loaded.y, loaded.z, loaded.w, table.address, table.mask},
                               std::ranges::copy(registers, values.begin()).out);
             program.run(values);
             std::copy_n(values.begin(), registers.size(), registers.begin());

@@ -12,8 +12,8 @@ namespace adit::emulator {
 
 class PtxProgram {
 public:
-    /// 32 registers, four loaded words, and the table's address.
-    static constexpr uint32_t operands = 37;
+    /// 32 registers, four loaded words, and the table's address and mask.
+    static constexpr uint32_t operands = 38;
     using Values = std::array<uint32_t, 128>;
 
     static std::string frame() {

@@ -13,7 +13,7 @@ extern "C" const char kawpow_frame[];
 namespace adit::kernels::kawpow {
 
 std::vector<uint8_t> compile(uint32_t number, int architecture) {
-    const std::string ptx = with_program(kawpow_frame, number);
+    const std::string ptx = with_program(kawpow_frame, number, architecture);
     const std::string name = "sm_" + std::to_string(architecture);
     const std::array options = {"--gpu-name", name.c_str()};
 

@@ -8,17 +8,17 @@ namespace adit::kernels::kawpow {
         "+r"(r[i + 6]), "+r"(r[i + 7])
 
 /// A comment that lists the names which the compiler gave to the program's operands.
-ADIT_DEVICE void mark(Registers& r, uint4 loaded, uint32_t table) {
+ADIT_DEVICE void mark(Registers& r, uint4 loaded, Table table) {
     asm volatile(
         "// program: %0 %1 %2 %3 %4 %5 %6 %7 %8 %9 %10 %11 %12 %13 %14 %15 %16 %17 %18 %19 %20 %21 %22 %23 "
-        "%24 %25 %26 %27 %28 %29 %30 %31 %32 %33 %34 %35 %36"
+        "%24 %25 %26 %27 %28 %29 %30 %31 %32 %33 %34 %35 %36 %37"
         : ADIT_EIGHT(0), ADIT_EIGHT(8), ADIT_EIGHT(16), ADIT_EIGHT(24)
-        : "r"(loaded.x), "r"(loaded.y), "r"(loaded.z), "r"(loaded.w), "r"(table));
+        : "r"(loaded.x), "r"(loaded.y), "r"(loaded.z), "r"(loaded.w), "r"(table.address), "r"(table.mask));
 }
 
 extern "C" __global__ __launch_bounds__(threads,
                                         blocks_per_multiprocessor) void kawpow_search(Arguments arguments) {
-    search(arguments, [](Registers& r, uint4 loaded, uint32_t table) { mark(r, loaded, table); });
+    search(arguments, [](Registers& r, uint4 loaded, Table table) { mark(r, loaded, table); });
 }
 
 }  // namespace adit::kernels::kawpow
