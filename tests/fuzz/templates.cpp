@@ -31,7 +31,8 @@ void fuzz(std::string_view input) {
     const pow::Algorithm& heavy = pow::find_algorithm("heavy");
     for_each_line(input, [&](std::string_view body) {
         make_block(body, [&](const pool::Json& result) {
-            if (!result.contains("data")) return solo::read_template(result, sha256d, body.size() % 2 == 0);
+            if (!result.contains("data"))
+                return solo::read_template(result, sha256d, body.size() % 2 == 0, "hunter2");
             return solo::read_getwork(result, body.size() % 2 == 0 ? sha256d : heavy, {});
         });
     });

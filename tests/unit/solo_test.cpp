@@ -28,7 +28,7 @@ Json template_with(const Json& changes = Json::object()) {
 }
 
 pool::JobPointer job_from(const Json& result) {
-    solo::Offer offer = solo::read_template(result, pow::find_algorithm("sha256d"), true);
+    solo::Offer offer = solo::read_template(result, pow::find_algorithm("sha256d"), true, "hunter2");
     if (offer.order) solo::write_coinbase(offer.job, *offer.order, {0x51});
     return std::make_shared<const pool::Job>(offer.job);
 }
@@ -109,6 +109,8 @@ TEST(Solo, NamesWhatIsWrongWithATemplate) {
         {R"({"masternode": [{"script": "51", "amount": 0.5}]})", "no usable amount"},
         {R"({"smartnode": [{"script": "51", "amount": 1}]})", "does not know: \"smartnode\""},
         {R"({"founder_payee": "x", "founder_amount": 1})", "does not know: \"founder_payee\""},
+        {R"({"hunter2_payee": "x"})", "does not know: \"***_payee\""},
+        {R"({"rules": ["!hunter2"]})", "the rule \"!***\""},
         {R"({"coinbasevalue": null, "coinbasetxn": {"data": "0100"}})", "is no coinbase"},
         {R"({"coinbaseaux": {"flags": ")" + std::string(170, 'a') + "\"}}", "does not fit"},
         {R"({"coinbase_payload": ")" + std::string(20'002, 'a') + "\"}", "more than 10000 bytes"}};

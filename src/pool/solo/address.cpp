@@ -6,22 +6,24 @@ namespace adit::pool::solo {
 namespace {
 
 /// Empty if the node is too old to tell it.
-pow::Bytes read_validation(const Json& result, const std::string& address) {
+pow::Bytes read_validation(const Call::Answer& answer, const std::string& address) {
+    const Json& result = answer.result;
     if (member(result, "isvalid") != true) {
         const std::string words = text(member(result, "error"));
-        throw Fault{Fault::Kind::refusal, "it does not know the address " + quoted(address, "") + ": " +
-                                              (words.empty() ? "\"isvalid\": false" : quoted(words, ""))};
+        throw Fault{Fault::Kind::refusal,
+                    "it does not know the address " + quoted(address, answer.password) + ": " +
+                        (words.empty() ? "\"isvalid\": false" : quoted(words, answer.password))};
     }
     return converted(member(result, "scriptPubKey"), pow::from_hex).value_or(pow::Bytes{});
 }
 
 /// Of a transaction with no input and one output: version, 0, 1, amount, script, lock time.
-pow::Bytes read_only_output(const Json& result, const std::string& address) {
+pow::Bytes read_only_output(const Call::Answer& answer, const std::string& address) {
     constexpr size_t script_offset = 4 + 2 + 8 + 1;
-    const pow::Bytes bytes = converted(result, pow::from_hex).value_or(pow::Bytes{});
+    const pow::Bytes bytes = converted(answer.result, pow::from_hex).value_or(pow::Bytes{});
     if (bytes.size() <= script_offset + 4 || bytes[4] != 0 || bytes[5] != 1 ||
         bytes.size() != script_offset + bytes[script_offset - 1] + 4) {
-        throw Fault{Fault::Kind::refusal, "it does not say how to pay " + quoted(address, "")};
+        throw Fault{Fault::Kind::refusal, "it does not say how to pay " + quoted(address, answer.password)};
     }
     return {bytes.begin() + script_offset, bytes.end() - 4};
 }
@@ -37,13 +39,13 @@ void look_up_script(Call& call, const std::string& address, Duration timeout,
         const Json parameters = Json::array({Json::array(), Json::object({{address, 1}})});
         call.start(
             {"createrawtransaction", json_text(parameters), timeout},
-            [address](const Call::Answer& answer) { return read_only_output(answer.result, address); },
-            on_script, on_fault);
+            [address](const Call::Answer& answer) { return read_only_output(answer, address); }, on_script,
+            on_fault);
     };
     call.start(
         {"validateaddress", json_text(Json::array({address})), timeout},
-        [address](const Call::Answer& answer) { return read_validation(answer.result, address); },
-        on_validation, on_fault);
+        [address](const Call::Answer& answer) { return read_validation(answer, address); }, on_validation,
+        on_fault);
 }
 
 }  // namespace adit::pool::solo

@@ -58,7 +58,7 @@ void Call::post(const Request& request, const Digest& digest,
                            reply = std::make_shared<decltype(reply)>(std::move(reply))] {
             if (reply->failure) throw Fault{Fault::Kind::away, *reply->failure};
             return digest({read_result(method, reply->status, reply->body, password),
-                           reply->headers["x-long-polling"]});
+                           reply->headers["x-long-polling"], password});
         };
         finish_with(work, on_fault);
     };

@@ -23,6 +23,7 @@ public:
     struct Answer {
         const nlohmann::json& result;
         std::string long_poll_header;
+        const std::string& password;  ///< To keep out of whatever is quoted from the result.
     };
 
     Call(platform::Loop& loop, const Settings& settings) : loop_(loop), settings_(settings) {}

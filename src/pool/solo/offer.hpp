@@ -22,7 +22,8 @@ struct Offer {
 // These throw a Fault.
 
 /// The result of getblocktemplate. Without an address, a coinbase of the node's own is preferred.
-Offer read_template(const nlohmann::json& result, const pow::Algorithm& algorithm, bool has_address);
+Offer read_template(const nlohmann::json& result, const pow::Algorithm& algorithm, bool has_address,
+                    const std::string& password);
 
 Offer read_getwork(const nlohmann::json& result, const pow::Algorithm& algorithm,
                    std::optional<uint16_t> vote);

@@ -88,7 +88,7 @@ void WorkFeed::ask(Call& call, const std::optional<LongPoll>& long_poll,
     Json request = template_request();
     if (long_poll) request["longpollid"] = long_poll->id;
     const auto read = [algorithm, has_address = !own_script_.empty()](const Call::Answer& answer) {
-        return read_template(answer.result, *algorithm, has_address);
+        return read_template(answer.result, *algorithm, has_address, answer.password);
     };
     call.start({"getblocktemplate", json_text(Json::array({request})), limit, path}, read, on_offer,
                on_fault);
