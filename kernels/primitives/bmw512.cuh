@@ -14,13 +14,38 @@ struct QuadPipe {
     bool varies[32];
 };
 
+/// (x >> n) ^ (y rotated right by n), for the price of one of the two.
+ADIT_DEVICE uint64_t both_right(uint64_t x, uint64_t y, int n) {
+    const uint64_t both = x ^ y;
+    return join(funnel_left(low(both), high(both), 32 - n), funnel_left(high(both), low(y), 32 - n));
+}
+
+/// (x << n) ^ (y rotated left by n).
+ADIT_DEVICE uint64_t both_left(uint64_t x, uint64_t y, int n) {
+    const uint64_t both = x ^ y;
+    return join(funnel_left(high(y), low(both), n), funnel_left(low(both), high(both), n));
+}
+
+/// Each of the first four is two shifts and two rotations of x. Rotating by 32 is free, so one rotation
+/// serves for two terms when a shift takes it the rest of the way.
 ADIT_DEVICE uint64_t s(int which, uint64_t x) {
-    constexpr int right[6] = {1, 1, 2, 2, 1, 2};
-    constexpr int left[4] = {3, 2, 1, 2};
-    constexpr int turns[4][2] = {{4, 37}, {13, 43}, {19, 53}, {28, 59}};
-    if (which >= 4) return x >> right[which] ^ x;
-    return x >> right[which] ^ x << left[which] ^ rotate_left(x, turns[which][0]) ^
-           rotate_left(x, turns[which][1]);
+    switch (which) {
+        case 0:
+            return xor3(both_right(x, rotate_left(x, 5), 1), x << 3, rotate_left(x, 37));
+        case 1:
+            return xor3(both_left(x, rotate_left(x, 11), 2), x >> 1, rotate_left(x, 43));
+        case 2:
+            return xor3(both_right(x, rotate_left(x, 21), 2), x << 1, rotate_left(x, 53));
+        case 3: {
+            const uint64_t turned = rotate_left(x, 60);
+            const uint64_t both = x ^ (turned & ~uint64_t{0} >> 4);
+            const uint64_t shifts =
+                join(funnel_left(high(turned), low(both), 2), funnel_left(low(both), high(both), 2));
+            return xor3(shifts, swap_halves(turned), rotate_left(x, 59));
+        }
+        default:
+            return x >> (which - 3) ^ x;
+    }
 }
 
 template <uint32_t varying>
