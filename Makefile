@@ -6,6 +6,8 @@
 # make test-image   boots the rig image in QEMU; needs root
 # make soak         random faults for SOAK_S seconds (default: 30 minutes); memory and descriptors must stay flat
 # make fuzz         libFuzzer on each parser for FUZZ_S seconds (default: 10 minutes); FUZZERS=NAME chooses one
+# make bench        rate, watts and work per joule of every algorithm on card 0
+# make resources    registers, spills and shared memory of every kernel; make release-resources for the release
 # make bench-mining rate, latency, processor time and memory while mining on loopback
 # make bench-http   what a load of HTTP requests costs the rate; BACKEND=cpu needs no card
 # make lint         the linters; make format rewrites the sources as they want them
@@ -70,12 +72,13 @@ CLI := $(call folder_objects,$(wildcard src/cli/*.cpp))
 TEST_SUPPORT := $(call objects,$(wildcard tests/support/*.cpp))
 UNIT_TESTS := $(call folder_objects,$(wildcard tests/unit/*.cpp))
 NEED_DRIVER := kernels/cuda/cards.cu kernels/cuda/loaded_kernel.cu kernels/kawpow/cuda.cu
-EMULATED := $(call objects,$(wildcard tests/emulator/*.cpp) kernels/scanner.cpp kernels/kawpow/program.cpp \
-	$(addsuffix .emulated,$(filter-out $(NEED_DRIVER),$(wildcard kernels/*/*.cu tests/emulator/*.cu))))
+EMULATED := $(call objects,tests/emulator/card.cpp kernels/scanner.cpp kernels/kawpow/program.cpp \
+	$(addsuffix .emulated,$(filter-out $(NEED_DRIVER),$(wildcard kernels/*/*.cu))))
+EMULATED_TESTS := $(call objects,$(wildcard tests/emulator/*_test.cpp) $(addsuffix .emulated,$(wildcard tests/emulator/*.cu)))
 GPU_TESTS := $(call objects,$(wildcard tests/gpu/*.cpp))
 NVML_STAND_IN := $(BUILD)/libnvml-stand-in.so
 
-.PHONY: all release demo test test-gpu test-system test-image soak fuzz bench-mining bench-http lint format install clean prerequisites
+.PHONY: all release release-resources resources bench demo test test-gpu test-system test-image soak fuzz bench-mining bench-http lint format install clean prerequisites
 .DELETE_ON_ERROR:
 .PRECIOUS: $(BUILD)/%.fuzzer $(BUILD)/objects/%.cpp.o $(BUILD)/objects/%.joined.o
 .SECONDEXPANSION:
@@ -83,9 +86,10 @@ NVML_STAND_IN := $(BUILD)/libnvml-stand-in.so
 all: $(BUILD)/adit
 	@$(if $(NVCC),true,scripts/find-nvcc.sh --advise)
 
-release:
+release release-resources:
 	@scripts/setup.sh build release
-	@$(MAKE) BUILD=$(BUILD)/release NVCC="$$(scripts/find-nvcc.sh --release)" ARCH='61 70 75 80 86 89 90 100 120' all
+	@$(MAKE) BUILD=$(BUILD)/release NVCC="$$(scripts/find-nvcc.sh --release)" ARCH='61 70 75 80 86 89 90 100 120' \
+		$(if $(filter release,$@),all,resources)
 
 demo:
 	@scripts/setup.sh build
@@ -129,6 +133,14 @@ fuzz-%: $(BUILD)/%.fuzzer
 	@mkdir -p $<-corpus && cp -r tests/fuzz/seeds/$* $<-corpus
 	$< -max_total_time=$(FUZZ_S) -max_len=8192 -timeout=10 -verbosity=0 -print_funcs=0 -print_final_stats=1 -artifact_prefix=$<- $<-corpus
 
+bench: all
+	ADIT_BUILD=$(BUILD) PYTHONPATH=tests $(PYTHON) tests/benchmarks/rates.py --backend $(BACKEND)
+
+resources:
+	@scripts/setup.sh build test
+	@$(MAKE) all $(BUILD)/resource-probe
+	$(PYTHON) tests/benchmarks/resources.py $(BUILD) $(or $(NVCC),$(error there is no CUDA compiler)) $(ARCH:sm_%=%)
+
 bench-mining: all
 	ADIT_BUILD=$(BUILD) PYTHONPATH=tests $(PYTHON) tests/benchmarks/mining.py
 	ADIT_BUILD=$(BUILD) PYTHONPATH=tests $(PYTHON) tests/benchmarks/programs.py
@@ -154,9 +166,11 @@ clean:
 $(BUILD)/adit: $(CLI) $(CORE) $(POW) $(KERNELS)
 $(BUILD)/unit-tests: $(UNIT_TESTS) $(TEST_SUPPORT) $(CORE) $(POW) $(KERNELS)
 $(BUILD)/gpu-tests: $(GPU_TESTS) $(TEST_SUPPORT) $(POW) $(KERNELS)
-$(BUILD)/emulated-tests: $(EMULATED) $(TEST_SUPPORT) $(POW)
+$(BUILD)/emulated-tests: $(EMULATED_TESTS) $(EMULATED) $(TEST_SUPPORT) $(POW)
+$(BUILD)/resource-probe: $(call objects,tests/benchmarks/resource_probe.cu.emulated) $(EMULATED) $(POW)
 $(BUILD)/emulated-tests: LIBRARIES = -lboost_context -lcrypto -pthread
-$(BUILD)/adit $(BUILD)/unit-tests $(BUILD)/gpu-tests $(BUILD)/emulated-tests: $(BUILD)/cuda-flags
+$(BUILD)/resource-probe: LIBRARIES = -lboost_context -lcrypto -pthread -no-pie
+$(addprefix $(BUILD)/,adit unit-tests gpu-tests emulated-tests resource-probe): $(BUILD)/cuda-flags
 	@echo "  LINK $@"
 	@$(CXX) $(CXXFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(if $(filter %-tests,$@),-lgtest_main -lgmock -lgtest) $(LIBRARIES)
 
@@ -173,7 +187,7 @@ $(NVML_STAND_IN): tests/nvml/stand_in.cpp $(BUILD)/host-flags
 $(call folder_objects,src/api/page.cpp): $(wildcard src/api/page/*)
 
 # Hashing depends on the compiler to unroll loops, and is optimised even under the sanitizers.
-$(POW) $(KERNELS) $(EMULATED): TUNING := $(if $(findstring sanitize,$(CXXFLAGS)),-O1,-O3)
+$(POW) $(KERNELS) $(EMULATED) $(EMULATED_TESTS): TUNING := $(if $(findstring sanitize,$(CXXFLAGS)),-O1,-O3)
 
 $(BUILD)/objects/%.cpp.o: %.cpp $(BUILD)/host-flags
 	@echo "  CXX  $<"
@@ -186,10 +200,12 @@ $(BUILD)/objects/%.joined.o: $$(wildcard $$*/*.cpp) $(BUILD)/host-flags
 	@printf '#include "%s"\n' $(wildcard $*/*.cpp) | \
 		$(CXX) $(LANGUAGE) $(WARNINGS) $(if $(findstring clang,$(CXX)),,-Wno-subobject-linkage) $(HARDENING) $(CPPFLAGS) $(CXXFLAGS) -MMD -MP -xc++ -c - -o $@
 
+# The log keeps what the assembler says of registers, for make resources.
 $(BUILD)/objects/%.cu.o: %.cu $(BUILD)/cuda-flags
 	@echo "  NVCC $< for $(ARCH)"
 	@mkdir -p $(@D)
-	@$(NVCC) $(NVCCFLAGS) $(GENCODE) -MMD -MP -c $< -o $@
+	@$(NVCC) $(NVCCFLAGS) $(GENCODE) --resource-usage -MMD -MP -c $< -o $@ 2>$@.log; \
+		status=$$?; grep -Ev '^ptxas info|bytes stack frame' $@.log >&2; exit $$status
 
 # As nvcc does, this includes the runtime's header unasked.
 $(BUILD)/objects/%.cu.emulated.o: %.cu $(BUILD)/host-flags

@@ -30,12 +30,9 @@ ADIT_DEVICE uint64_t both_left(uint64_t x, uint64_t y, int n) {
 /// serves for two terms when a shift takes it the rest of the way.
 ADIT_DEVICE uint64_t s(int which, uint64_t x) {
     switch (which) {
-        case 0:
-            return xor3(both_right(x, rotate_left(x, 5), 1), x << 3, rotate_left(x, 37));
-        case 1:
-            return xor3(both_left(x, rotate_left(x, 11), 2), x >> 1, rotate_left(x, 43));
-        case 2:
-            return xor3(both_right(x, rotate_left(x, 21), 2), x << 1, rotate_left(x, 53));
+        case 0: return xor3(both_right(x, rotate_left(x, 5), 1), x << 3, rotate_left(x, 37));
+        case 1: return xor3(both_left(x, rotate_left(x, 11), 2), x >> 1, rotate_left(x, 43));
+        case 2: return xor3(both_right(x, rotate_left(x, 21), 2), x << 1, rotate_left(x, 53));
         case 3: {
             const uint64_t turned = rotate_left(x, 60);
             const uint64_t both = x ^ (turned & ~uint64_t{0} >> 4);
@@ -43,8 +40,7 @@ ADIT_DEVICE uint64_t s(int which, uint64_t x) {
                 join(funnel_left(high(turned), low(both), 2), funnel_left(low(both), high(both), 2));
             return xor3(shifts, swap_halves(turned), rotate_left(x, 59));
         }
-        default:
-            return x >> (which - 3) ^ x;
+        default: return x >> (which - 3) ^ x;
     }
 }
 

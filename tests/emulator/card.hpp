@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -17,6 +18,9 @@ inline constexpr int max_shared_bytes = 227 * 1024;
 
 /// Tests may lower it.
 inline size_t free_memory = size_t{512} << 20;
+
+/// The shared memory that each kernel was last given.
+inline std::map<const void*, size_t> shared_requests;
 
 /// Nothing if the card has too little left. The bytes are not zero.
 void* allocate(size_t bytes);

@@ -1,0 +1,40 @@
+// Tells resources.py what only the host code of a module knows. It is built for the emulated card.
+//
+//   resource-probe shared KB      a line for each kernel: its address, and the shared memory that it asks for
+//   resource-probe program N ARCH reads KawPow's frame, and prints it with program N
+#include <iostream>
+#include <iterator>
+
+#include "kawpow/program.hpp"
+#include "kawpow/search.cuh"
+#include "pow/algorithm.hpp"
+#include "solver.hpp"
+
+namespace {
+
+using namespace adit;
+
+void print_shared_memory(size_t limit) {
+    const std::array<uint8_t, 64> light_cache{};
+    const kernels::ScannerOptions options{.shared_bytes = limit, .dataset = {light_cache, 1, 1}};
+    emulator::free_memory = size_t{5} << 30;
+    for (const pow::Algorithm& algorithm : pow::algorithms())
+        kernels::make_scanner(algorithm.kernel, kernels::Backend::cuda, options);
+    kernels::make_scanner("etchash", kernels::Backend::cuda, options);
+    for (const auto& [name, make] : kernels::solver_factories()) make(options);
+    std::cout << "kawpow_search " << sizeof(kernels::kawpow::Shared) << '\n';
+    for (const auto& [kernel, bytes] : emulator::shared_requests) std::cout << kernel << ' ' << bytes << '\n';
+}
+
+}  // namespace
+
+int main(int count, char** words) {
+    const std::vector<std::string> arguments(words + 1, words + count);
+    if (arguments.at(0) == "shared") {
+        print_shared_memory(std::stoul(arguments.at(1)) * 1024);
+    } else {
+        const std::string frame(std::istreambuf_iterator<char>(std::cin), {});
+        std::cout << kernels::kawpow::with_program(frame, std::stoul(arguments.at(1)),
+                                                   std::stoi(arguments.at(2)));
+    }
+}
