@@ -180,9 +180,9 @@ $(BUILD)/%.fuzzer: $(call objects,tests/fuzz/%.cpp) $(PARSERS) $(POW)
 	@echo "  LINK $@"
 	@$(CXX) $(CXXFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
 
-$(NVML_STAND_IN): tests/nvml/stand_in.cpp $(BUILD)/host-flags
-	@echo "  CXX  $<"
-	@$(CXX) $(LANGUAGE) $(WARNINGS) -shared -fPIC $< -o $@
+$(NVML_STAND_IN): $(wildcard tests/nvml/*pp) $(BUILD)/host-flags
+	@echo "  CXX  tests/nvml/*.cpp"
+	@$(CXX) $(LANGUAGE) $(WARNINGS) -shared -fPIC $(filter %.cpp,$^) -o $@
 
 $(call folder_objects,src/api/page.cpp): $(wildcard src/api/page/*)
 

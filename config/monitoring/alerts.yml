@@ -10,7 +10,7 @@ groups:
           summary: "{{ $labels.instance }} does not answer"
 
       - alert: AditNotMining
-        expr: sum without (state) (adit_state{state=~"mining|paused"}) == 0
+        expr: sum without (state) (adit_state{state=~"mining|tuning|paused"}) == 0
         for: 10m
         labels: {severity: critical}
         annotations:

@@ -3,6 +3,17 @@
 #include "api/status_json.hpp"
 
 namespace adit::api {
+namespace {
+
+std::string tuner_answer(rig::Tuner& tuner, const std::string& order) {
+    try {
+        return tune::encode(tuner.obey(tune::decode_order(order)));
+    } catch (const std::invalid_argument& error) {
+        throw config::Error(std::string("the order to tune is refused: ") + error.what());
+    }
+}
+
+}  // namespace
 
 rig::Snapshot whole_snapshot(const rig::Supervisor& supervisor, const rig::LiveConfig& config) {
     rig::Snapshot snapshot = supervisor.snapshot();
@@ -32,6 +43,7 @@ void carry_out(const Request& request, rig::Supervisor& supervisor, rig::LiveCon
                 return succeed({supervisor.paused_by_schedule() ? "resumed, but the schedule still pauses it"
                                                                 : "resumed"});
             case Request::Command::reload: return succeed(config.reload());
+            case Request::Command::tune: return succeed({tuner_answer(supervisor.tuner(), request.order)});
             case Request::Command::check: return succeed(config.check(request.config_text));
             case Request::Command::trial:
                 return config.announce_trial(request.config_text, from_seconds(request.seconds), trial_noted);

@@ -81,7 +81,8 @@ std::optional<double> ratio(std::optional<int> percent) {
 void add_rig(Exposition& out, const rig::Snapshot& rig) {
     out.add("info", "The rig's name and adit's version.", 1, {{"rig", rig.rig}, {"version", rig.version}});
     out.add("uptime_seconds", "Since the miner started.", rig.uptime_s);
-    out.add_states("state", rig.state, {"connecting", "starting", "idle", "mining", "paused", "failed"});
+    out.add_states("state", rig.state,
+                   {"connecting", "starting", "idle", "mining", "tuning", "paused", "failed"});
     out.add("config_ok", "0 while the miner is on the last good config instead of its file.",
             rig.config.problem.empty());
     out.add_states("schedule_state", rig.power.schedule, {"none", "cap", "pause"});
@@ -95,7 +96,7 @@ void add_card(Exposition& out, const rig::DeviceSnapshot& card) {
     out.set_subject({{"card", std::to_string(card.index)}});
     out.add("card_info", "The card's model and PCI address.", 1, {{"model", card.name}, {"pci", card.pci}});
     out.add_states("card_state", card.state,
-                   {"starting", "idle", "mining", "paused", "hot", "restarting", "failed"});
+                   {"starting", "idle", "mining", "tuning", "paused", "hot", "restarting", "failed"});
     if (!card.algo.empty()) {
         out.add("card_hashes_per_second", "Over the last 15 s. For Equihash, solutions.", card.rate,
                 {{"algo", card.algo}});

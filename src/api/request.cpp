@@ -1,6 +1,7 @@
 #include "api/request.hpp"
 
 #include <charconv>
+#include <utility>
 
 #include "platform/format.hpp"
 #include "platform/json.hpp"
@@ -10,8 +11,8 @@ namespace {
 
 using Command = Request::Command;
 
-constexpr std::array<std::string_view, 7> command_names = {"status", "incidents", "pause", "resume",
-                                                           "reload", "check",     "trial"};
+constexpr std::array<std::string_view, 8> command_names = {"status", "incidents", "pause", "resume",
+                                                           "reload", "tune",      "check", "trial"};
 constexpr double longest_trial_s = 1e9;
 
 std::string_view take_word(std::string_view& line) {
@@ -27,6 +28,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Answer, text, warnings, error, b
 /// The config goes as hex, so that the miner judges the very bytes of the file.
 std::string request_line(const Request& request) {
     std::string line(command_names.at(static_cast<size_t>(request.command)));
+    if (request.command == Command::tune) line += " " + request.order;
     if (request.command == Command::trial) line += formatted(" {}", request.seconds);
     if (request.command >= Command::check)
         line += " " + pow::to_hex(pow::Bytes(request.config_text.begin(), request.config_text.end()));
@@ -37,6 +39,7 @@ std::optional<Request> parse_request(std::string_view line) {
     const auto* name = std::ranges::find(command_names, take_word(line));
     if (name == command_names.end()) return std::nullopt;
     Request request{.command = static_cast<Command>(name - command_names.begin())};
+    if (request.command == Command::tune) request.order = std::exchange(line, {});
     if (request.command < Command::check) return line.empty() ? std::optional(request) : std::nullopt;
     if (request.command == Command::trial) {
         const std::string_view word = take_word(line);

@@ -10,11 +10,12 @@
 namespace adit::api {
 
 struct Request {
-    enum class Command { status, incidents, pause, resume, reload, check, trial };
+    enum class Command { status, incidents, pause, resume, reload, tune, check, trial };
 
     Command command = Command::status;
     std::string config_text;  ///< For `check` and `trial`.
     double seconds = 0;       ///< For `trial`.
+    std::string order;        ///< For `tune`.
 };
 
 inline constexpr size_t max_request_bytes = 2 * config::max_file_bytes + 100;

@@ -184,6 +184,62 @@ void add_ccminer_flags(CLI::App& command, config::Flags& flags) {
     }
 }
 
+/// A flag that is given makes a plan; with none, the miner goes on with the one that it has.
+void add_plan_flags(CLI::App& command, std::optional<tune::Plan>& given) {
+    const auto add = [&](const char* names, const char* value_name, const char* help, auto read) {
+        const auto take = [&given, names, read](const std::vector<std::string>& values) {
+            if (!given) given = tune::Plan{};
+            for (const std::string& value : values)
+                config::parsed_flag(names, value, [&](const std::string& text) { read(*given, text); });
+        };
+        return command.add_option_function<std::vector<std::string>>(names, take, help)
+            ->type_name(value_name)
+            ->allow_extra_args(false)
+            ->excludes("--status", "--stop");
+    };
+    add("-a,--algo", "LIST", "With commas (default: those of each card's pools)",
+        [](tune::Plan& plan, const std::string& name) {
+            plan.algorithms.emplace_back(config::parse_algorithm(name)->name);
+        })
+        ->delimiter(',');
+    add("-d,--devices", "LIST", "Numbers or PCI addresses, with commas (default: all in use)",
+        [](tune::Plan& plan, const std::string& name) { plan.devices.push_back(name); })
+        ->delimiter(',');
+    constexpr tune::PerKnob<const char*> helps{
+        "Watts (with no bounds at all: from the card's lowest to its usual limit)",
+        "The locked clock, in MHz", "MHz", "MHz of transfer rate"};
+    for (const tune::Knob knob : tune::knobs) {
+        add(tune::knob_flags[knob], "LOW:HIGH", helps[knob],
+            [knob](tune::Plan& plan, const std::string& text) {
+                plan.bounds[knob] = tune::parse_bounds(knob, text);
+            });
+    }
+    add("--cap", "W", "Seek the most work at this many watts a card, and not per joule",
+        [](tune::Plan& plan, const std::string& text) { plan.cap_w = platform::parse_number(text, 1, 2000); })
+        ->excludes(tune::knob_flags[tune::power_limit]);
+    add("--seconds", "S", "How long each step lasts (default: 30)",
+        [](tune::Plan& plan, const std::string& text) {
+            plan.step_s = platform::parse_number(text, tune::shortest_step_s, tune::longest_step_s);
+        });
+}
+
+void add_tune_flags(CLI::App& command, Options& options) {
+    tune::Order& order = options.tune.order;
+    command.add_flag_callback(
+        "--status", [&order] { order.verb = tune::Order::Verb::show; }, "Only show how far it is");
+    command
+        .add_flag_callback(
+            "--stop", [&order] { order.verb = tune::Order::Verb::stop; },
+            "Stop, and go back to the config's settings")
+        ->excludes("--status");
+    add_plan_flags(command, order.plan);
+    command.add_flag("--fresh", order.fresh, "Start over, and forget which settings have failed")
+        ->excludes("--status", "--stop");
+    command.add_flag("--no-wait", options.tune.no_wait, "End as soon as the miner has taken it on");
+    command.add_flag("--json", options.json, "Print JSON in place of the entries");
+    add_socket(command, options.mining);
+}
+
 /// For `run`, with the flags of ccminer that stand for another command.
 void choose_run_command(const CLI::App& command, Invocation& invocation) {
     Options& options = invocation.options;
@@ -268,6 +324,10 @@ void define_commands(CLI::App& app, Invocation& invocation) {
         ->type_name("FILE")
         ->required();
     add_change_flags(apply_command, options);
+
+    add_tune_flags(
+        add("tune", tune_cards, "Have the running miner search for its best power limits and clocks"),
+        options);
 
     CLI::App& hash_command = add("hash", hash, "Print a header's hash");
     add_header(hash_command, options);

@@ -1,5 +1,4 @@
 #include <nlohmann/json.hpp>
-#include <random>
 
 #include "cli/input.hpp"
 #include "cli/session.hpp"
@@ -8,16 +7,13 @@
 #include "platform/log.hpp"
 #include "platform/text.hpp"
 #include "pow/dag/input.hpp"
-#include "pow/header.hpp"
+#include "rig/practice.hpp"
 
 namespace adit::cli {
 namespace {
 
 /// For the batch size to settle and the card to reach its clocks.
 constexpr Duration warm_up = std::chrono::milliseconds(500);
-constexpr double proofs_per_second = 50;
-/// The reference takes milliseconds for each.
-constexpr double dag_proofs_per_second = 10;
 
 struct Measurement {
     std::optional<Instant> first_progress;
@@ -75,23 +71,7 @@ void read_watts(std::optional<hardware::Link>& link, Session& session,
 void measure(Session& session, const pow::Algorithm& algorithm, uint32_t height, Duration length,
              std::vector<Measurement>& measurements) {
     measurements.assign(session.devices().size(), {});
-    std::mt19937 random{std::random_device{}()};
-    const auto next_task = [&](const rig::Card& /*card*/) {
-        rig::Task task;
-        task.work.algorithm = algorithm.name;
-        task.work.header.resize(algorithm.header_size());
-        std::ranges::generate(task.work.header, [&] { return static_cast<uint8_t>(random()); });
-        task.work.count = pow::nonces_in_header;
-        task.work.proofs_per_second = proofs_per_second;
-        task.work.personalization = "BgoldPoW";
-        if (algorithm.dag != nullptr) {
-            auto input = pow::dag::Input::unpacked(task.work.header);
-            input.height = height;
-            task.work.header = input.packed();
-            task.work.proofs_per_second = dag_proofs_per_second;
-        }
-        return task;
-    };
+    const auto next_task = [&](const rig::Card& /*card*/) { return rig::practice_task(algorithm, height); };
     const auto stop_if_over = [&] {
         if (std::ranges::all_of(measurements, &Measurement::is_over)) session.loop().stop();
     };

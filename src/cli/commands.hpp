@@ -4,6 +4,7 @@
 
 #include "config/config.hpp"
 #include "rig/tuning.hpp"
+#include "tune/messages.hpp"
 
 namespace adit::cli {
 
@@ -21,10 +22,16 @@ struct MiningOptions {
     std::string helper_socket;
 };
 
+struct TuneOptions {
+    tune::Order order{.verb = tune::Order::Verb::start};
+    bool no_wait = false;
+};
+
 /// What the command line said. Each command reads the members for which it has flags.
 struct Options {
     DeviceOptions device;
     MiningOptions mining;
+    TuneOptions tune;
     config::Flags pool;
     std::string config_path;
     std::string new_config_path;
@@ -60,6 +67,7 @@ int reload(const Options& options);
 int incidents(const Options& options);
 int apply(const Options& options);
 int edit(const Options& options);
+int tune_cards(const Options& options);
 int hash(const Options& options);
 int scan(const Options& options);
 int solve(const Options& options);

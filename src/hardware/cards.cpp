@@ -148,6 +148,8 @@ Survey Cards::survey() const {
 
     for (const auto& [pci, card] : cards_) {
         survey.readings.push_back(card.reading());
+        if (const Controls set = card.setter().in_force(); set != Controls{})
+            survey.readings.back().in_force = set;
         for (const std::string& problem : card.problems()) tell(pci, problem);
     }
     for (const auto& [pci, controls] : controls_) {

@@ -10,7 +10,7 @@ namespace adit::hardware {
 namespace {
 
 /// Raise it with any change to a message.
-constexpr int message_format = 2;
+constexpr int message_format = 3;
 
 constexpr std::array request_types{"controls", "reset", "reboot"};
 constexpr std::array report_types{"survey", "xid", "ended"};
@@ -31,6 +31,7 @@ void for_each_member([[maybe_unused]] Type& object, [[maybe_unused]] Visit visit
         ADIT_MEMBER(pci), ADIT_MEMBER(uuid), ADIT_MEMBER(name), ADIT_MEMBER(health), ADIT_MEMBER(temp_c);
         ADIT_MEMBER(watts), ADIT_MEMBER(core_clock_mhz), ADIT_MEMBER(memory_clock_mhz);
         ADIT_MEMBER(fan_percent), ADIT_MEMBER(power_limit_w), ADIT_MEMBER(slowed), ADIT_MEMBER(ranges);
+        ADIT_MEMBER(in_force);
     } else if constexpr (std::is_same_v<Plain, SetControls>) {
         ADIT_MEMBER(pci), ADIT_MEMBER(controls);
     } else if constexpr (std::is_same_v<Plain, Reset>) {

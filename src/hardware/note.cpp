@@ -24,10 +24,6 @@ std::string kernel_text(const std::string& path) {
     }
 }
 
-std::string boot_id() {
-    return kernel_text("/proc/sys/kernel/random/boot_id");
-}
-
 /// It tells a process from a later one with its id. Empty once the process has died. A lock would not do:
 /// a dead process keeps its locks while one of its threads is stuck in the driver.
 std::string start_time_of(int pid) {
@@ -74,7 +70,7 @@ Settings Note::inherit() {
         author = formatted("{} {}", pid, started);
         for (const auto& key : note.at("set")) left.insert(setting_with_key(key));
         // A reboot has undone everything, and what is set now is somebody else's.
-        if (note.at("boot") != boot_id()) left.clear();
+        if (note.at("boot") != platform::boot_id()) left.clear();
         belongs_to_another_ = !left.empty() && !started.empty() && started == start_time_of(pid);
         if (belongs_to_another_ && pid == getpid()) {
             belongs_to_another_ = false;
@@ -97,8 +93,10 @@ void Note::write(const Settings& settings) {
         std::vector<std::string> keys;
         for (const Setting setting : settings) keys.emplace_back(key_of(setting));
         const int pid = getpid();
-        if (!file_.write(
-                {{"boot", boot_id()}, {"pid", pid}, {"started", start_time_of(pid)}, {"set", keys}})) {
+        if (!file_.write({{"boot", platform::boot_id()},
+                          {"pid", pid},
+                          {"started", start_time_of(pid)},
+                          {"set", keys}})) {
             up_to_date_ = false;
             return;
         }

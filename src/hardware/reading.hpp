@@ -20,6 +20,7 @@ struct Reading {
     std::optional<double> power_limit_w;
     bool slowed = false;  ///< By its heat or its power supply; not by its power limit.
     Ranges ranges;
+    std::optional<Controls> in_force;  ///< The limit and clocks that the helper has set, if any.
 };
 
 }  // namespace adit::hardware

@@ -124,6 +124,12 @@ Settings Setter::touched() const {
     return touched;
 }
 
+Controls Setter::in_force() const {
+    const auto mhz = [this](Setting setting) { return std::optional<int>(dials_.at(setting).value); };
+    return {dials_.at(Setting::power_limit).value, mhz(Setting::core_clock), mhz(Setting::core_offset),
+            mhz(Setting::memory_offset)};
+}
+
 std::vector<std::string> Setter::problems() const {
     std::vector<std::string> problems = note_.problems();
     for (const auto& [setting, dial] : dials_) {

@@ -35,6 +35,9 @@ public:
     /// What is not known to be at the driver's own.
     Settings touched() const;
 
+    /// The limit and clocks that the driver has taken.
+    Controls in_force() const;
+
     std::vector<std::string> problems() const;
 
 private:

@@ -8,6 +8,7 @@
 #include <system_error>
 
 #include "platform/descriptor.hpp"
+#include "platform/text.hpp"
 
 namespace adit::platform {
 
@@ -39,6 +40,14 @@ void replace_file(const std::string& path, std::string_view text) {
         throw std::system_error(cause, std::generic_category(), path + ": cannot write it");
     }
     fsync(Descriptor(open(target.parent_path().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)).get());
+}
+
+std::string boot_id() {
+    try {
+        return trimmed(read_file("/proc/sys/kernel/random/boot_id", 64));
+    } catch (const std::system_error&) {
+        return "";
+    }
 }
 
 }  // namespace adit::platform

@@ -24,7 +24,8 @@ void CardHardware::stand_for(const hardware::Reading& card) {
 bool CardHardware::apply(const pow::Algorithm* algorithm) {
     algorithm_ = algorithm;
     settings_ = config::settings_for(config_.gpus, identity_, algorithm);
-    hardware::Controls controls = backed_off(settings_.controls, steps_backed_off());
+    hardware::Controls controls = configured_for(algorithm);
+    if (trial_) controls = tune::with_setting(controls, *trial_);
     if (const auto need = power_need(); need && power_share_w_ && *power_share_w_ < need->wanted_w)
         controls.power_limit_w = power_share_w_;
     machine_.set_controls(identity_.pci, controls);
@@ -33,10 +34,19 @@ bool CardHardware::apply(const pow::Algorithm* algorithm) {
     return std::exchange(given_.try_emplace(algorithm, controls).first->second, controls) != controls;
 }
 
+hardware::Controls CardHardware::configured_for(const pow::Algorithm* algorithm) const {
+    return backed_off(config::settings_for(config_.gpus, identity_, algorithm).controls, steps_backed_off());
+}
+
 std::optional<PowerNeed> CardHardware::power_need() const {
     const std::optional<double> reported_w = reading_ ? reading_->power_limit_w : std::nullopt;
     if (!ranges_ || !ranges_->power_limit_w || !ranges_->default_power_limit_w)
         return reported_w ? std::optional(PowerNeed{*reported_w, *reported_w, reported_w}) : std::nullopt;
+    if (trial_) {
+        const double watts =
+            std::optional<double>((*trial_)[tune::power_limit]).value_or(*ranges_->default_power_limit_w);
+        return PowerNeed{watts, watts, reported_w};
+    }
     const auto [least_w, most_w] = *ranges_->power_limit_w;
     const double wanted_w = settings_.controls.power_limit_w.value_or(*ranges_->default_power_limit_w);
     return PowerNeed{least_w, std::max(least_w, std::min(wanted_w, most_w)), reported_w};

@@ -7,6 +7,7 @@
 #include "rig/machine.hpp"
 #include "rig/power_shares.hpp"
 #include "rig/thermostat.hpp"
+#include "tune/plan.hpp"
 
 namespace adit::rig {
 
@@ -24,6 +25,12 @@ public:
 
     /// Sets what the config asks for while the card mines this. Returns whether its pace may change.
     bool apply(const pow::Algorithm* algorithm);
+
+    /// What the config asks for, less what the watchdog has taken off.
+    hardware::Controls configured_for(const pow::Algorithm* algorithm) const;
+
+    /// Takes the place of the config's limit and clocks, from the next `apply`.
+    void set_trial(const std::optional<tune::Setting>& setting) { trial_ = setting; }
 
     /// Nothing while the card's limits are unknown.
     std::optional<PowerNeed> power_need() const;
@@ -62,6 +69,7 @@ private:
     config::CardIdentity identity_;
     const pow::Algorithm* algorithm_ = nullptr;
     config::GpuSettings settings_;
+    std::optional<tune::Setting> trial_;
     std::optional<double> power_share_w_;
     std::map<const pow::Algorithm*, hardware::Controls> given_;
     std::optional<hardware::Reading> reading_;

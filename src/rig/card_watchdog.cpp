@@ -15,31 +15,32 @@ Duration restart_delay(size_t restarts) {
 }  // namespace
 
 CardWatchdog::CardWatchdog(platform::Loop& loop, const config::Watchdog& limits, Card& card,
-                           CardHardware& hardware, Machine& machine, IncidentLog& incidents)
+                           CardHardware& hardware, Machine& machine, IncidentLog& incidents, Excuse excuse)
     : limits_(limits),
       card_(card),
       hardware_(hardware),
       machine_(machine),
       incidents_(incidents),
+      excuse_(std::move(excuse)),
       start_timer_(loop, [this] { start_worker(); }) {}
 
 std::optional<Cure> CardWatchdog::treat(const Fault& fault) {
+    const bool excused = excuse_(fault);
     // One fault often shows in several ways. Only worse news changes a cure that is under way.
     if (cure_ && (resetting_ || fault.least_cure <= fault_.least_cure)) {
         report(fault, "");
         return std::nullopt;
     }
-    const Cure cure =
-        ladder_.climb(fault, {.restarts = limits_.restarts,
-                              .back_off = hardware_.can_back_off(),
-                              .reset = limits_.recovery.reset && !hardware_.identity().pci.empty(),
-                              .reboot = machine_.may_reboot()});
-    begin(cure, fault);
+    // Such a fault gets the mildest cure that can help, and is not held against the config's settings.
+    Ladder spare;
+    const Cure cure = (excused ? spare : ladder_)
+                          .climb(fault, {.restarts = excused ? 1 : limits_.restarts,
+                                         .back_off = hardware_.can_back_off(),
+                                         .reset = limits_.recovery.reset && !hardware_.identity().pci.empty(),
+                                         .reboot = machine_.may_reboot()});
+    begin(cure,
+          excused ? Fault{fault.kind, fault.text + " while it was being tuned", fault.least_cure} : fault);
     return cure;
-}
-
-void CardWatchdog::start_afresh(const Fault& fault) {
-    begin(Cure::restart, {fault.kind, fault.text + "; leaving that pool to the other cards"});
 }
 
 void CardWatchdog::give_up(const Fault& fault) {

@@ -10,15 +10,18 @@ namespace adit::rig {
 /// another.
 class CardWatchdog {
 public:
+    /// Hears of each fault first, and returns whether it came of a setting that was only being tried.
+    using Excuse = std::function<bool(const Fault&)>;
+
     /// `limits` may change while it lives.
     CardWatchdog(platform::Loop& loop, const config::Watchdog& limits, Card& card, CardHardware& hardware,
-                 Machine& machine, IncidentLog& incidents);
+                 Machine& machine, IncidentLog& incidents, Excuse excuse);
 
     /// Returns the cure, if it began one.
     std::optional<Cure> treat(const Fault& fault);
 
-    /// For a fault that goes with the pool which the card has left. It is no step on the ladder.
-    void start_afresh(const Fault& fault);
+    /// For a fault that goes with work which the card has left. It is no step on the ladder.
+    void start_afresh(const Fault& fault) { begin(Cure::restart, fault); }
 
     void give_up(const Fault& fault);
     void got_xid(int xid);
@@ -42,6 +45,7 @@ private:
     CardHardware& hardware_;
     Machine& machine_;
     IncidentLog& incidents_;
+    Excuse excuse_;
     Ladder ladder_;
 
     std::optional<Cure> cure_;  ///< Until the next worker starts.

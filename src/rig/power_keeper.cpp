@@ -29,11 +29,13 @@ void share_out(double cap_w, std::map<size_t, Station>& stations) {
         const std::optional<PowerNeed> need = station.hardware().power_need();
         if (!need) {
             station.set_power_share(std::nullopt, unknown_limit);
-        } else if (!station.watchdog().aside_because().empty()) {
+        } else if (station.is_set_aside()) {
             station.set_power_share(need->least_w, "it is set aside");
         } else {
-            sharing.push_back(&station);
-            needs.push_back(*need);
+            // A card that is being tuned is served first, as it can do with no less.
+            const auto place = station.is_experimenting() ? 0 : std::ssize(sharing);
+            sharing.insert(sharing.begin() + place, &station);
+            needs.insert(needs.begin() + place, *need);
         }
     }
     const std::vector<PowerShare> shares = share_power(cap_w, needs);

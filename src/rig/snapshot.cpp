@@ -39,6 +39,7 @@ void sum_up_devices(Snapshot& snapshot) {
     };
     snapshot.state = snapshot.algo.empty()                                       ? "connecting"
                      : any_card("mining")                                        ? "mining"
+                     : any_card("tuning")                                        ? "tuning"
                      : any_card("idle") || any_card("hot") || any_card("paused") ? "idle"
                      : any_card("starting") || any_card("restarting")            ? "starting"
                                                                                  : "failed";
@@ -56,6 +57,9 @@ std::vector<std::string> notices(const Snapshot& snapshot) {
             lines.push_back(formatted("card {} is set aside: {}", device.index, device.fault));
         if (device.fault.empty() && !device.hold.empty())
             lines.push_back(formatted("card {} is held back by the cap, as {}", device.index, device.hold));
+        if (device.state == "tuning")
+            lines.push_back(formatted("card {} is being tuned, and finds no shares; see 'adit tune --status'",
+                                      device.index));
         if (!device.preparing.empty())
             lines.push_back(formatted("card {} is {}", device.index, device.preparing));
         if (device.overclock_percent < 100) {
@@ -67,8 +71,8 @@ std::vector<std::string> notices(const Snapshot& snapshot) {
 }
 
 bool is_healthy(const Snapshot& snapshot) {
-    return (snapshot.state == "mining" || snapshot.state == "paused") && snapshot.config.problem.empty() &&
-           snapshot.missing.empty() &&
+    return (snapshot.state == "mining" || snapshot.state == "tuning" || snapshot.state == "paused") &&
+           snapshot.config.problem.empty() && snapshot.missing.empty() &&
            std::ranges::count(snapshot.devices, "failed", &DeviceSnapshot::state) == 0;
 }
 

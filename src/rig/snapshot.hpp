@@ -97,7 +97,8 @@ void sum_up_devices(Snapshot& snapshot);
 /// What calls for the owner.
 std::vector<std::string> notices(const Snapshot& snapshot);
 
-/// Whether it mines, or is paused as asked, on its config file and with no card missing or set aside.
+/// Whether it mines, or is paused or tuned as asked, on its config file and with no card missing or set
+/// aside.
 bool is_healthy(const Snapshot& snapshot);
 
 /// Such as "mining quark at 281.4 MH/s; 12 accepted, 0 rejected".

@@ -1,6 +1,7 @@
 #include "rig/station.hpp"
 
 #include "rig/overclock.hpp"
+#include "rig/practice.hpp"
 
 namespace adit::rig {
 
@@ -9,15 +10,18 @@ Station::Station(const Surroundings& surroundings, const Device& device, const T
       card_(surroundings.crew.add(device, {.tuning = tuning}, card_events())),
       hardware_(device, surroundings.config, surroundings.machine),
       watchdog_(surroundings.loop, surroundings.config.watchdog, card_, hardware_, surroundings.machine,
-                surroundings.incidents) {}
+                surroundings.incidents, [this](const Fault& fault) { return end_experiment(fault, false); }) {
+}
 
 Card::Events Station::card_events() {
     return {.next_task = [this](const Card& /*card*/) -> std::optional<Task> {
-                if (!job_ || paused_ || !hold_.empty() || hardware_.hot()) return std::nullopt;
-                return surroundings_.next_task(*this);
+                if (paused_ || !hold_.empty() || hardware_.hot()) return std::nullopt;
+                if (experiment_) return practice_task(*experiment_->algorithm, experiment_->height);
+                return job_ ? surroundings_.next_task(*this) : std::nullopt;
             },
             .on_found =
                 [this](const Card& card, const Task& task, const worker::Found& found) {
+                    if (!task.job) return;
                     surroundings_.on_share({task.job, task.extranonce2, found.nonce, found.hash,
                                             card.device().index, found.solution});
                 },
@@ -42,7 +46,7 @@ void Station::dismiss() {
 void Station::configure(const pow::Algorithm* first_choice) {
     if (!job_) algorithm_ = first_choice;
     card_.set_stall_time(surroundings_.config.watchdog.stall);
-    if (hardware_.apply(algorithm_)) vigil_.forget_usual_rates();
+    if (hardware_.apply(experiment_ ? experiment_->algorithm : algorithm_)) vigil_.forget_usual_rates();
     check_heat();
 }
 
@@ -54,12 +58,32 @@ void Station::set_job(const pool::JobPointer& job) {
         // It may have the memory for this one.
         if (hopeless_) watchdog_.retry_now();
     }
+    if (experiment_) return;
     const bool adds_to_last = job && last && job->is_refill && last->node == job->node;
     adds_to_last ? card_.top_up() : card_.replace_work();
 }
 
 void Station::set_paused(bool paused) {
     if (std::exchange(paused_, paused) != paused) card_.replace_work();
+}
+
+void Station::set_experiment(std::optional<Experiment> experiment) {
+    if (!experiment && !experiment_) return;
+    const bool same_work = experiment && experiment_ && experiment->algorithm == experiment_->algorithm;
+    experiment_ = std::move(experiment);
+    hardware_.set_trial(experiment_ ? std::optional(experiment_->setting) : std::nullopt);
+    configure(algorithm_);
+    vigil_.forget_usual_rates();
+    if (!same_work) card_.replace_work();
+}
+
+/// Returns whether there was one.
+bool Station::end_experiment(const Fault& fault, bool permanent) {
+    if (!experiment_) return false;
+    const auto on_fault = experiment_->on_fault;
+    set_experiment(std::nullopt);
+    on_fault(fault, permanent);
+    return true;
 }
 
 void Station::set_power_share(std::optional<double> limit_w, const std::string& hold) {
@@ -102,6 +126,12 @@ void Station::got_progress() {
     const std::optional<Fault> fault =
         vigil_.judge({counters.spell, algorithm_, counters.reading, counters.verified, counters.wrong},
                      surroundings_.config.watchdog);
+    const bool has_erred = std::exchange(wrong_seen_, counters.wrong) != counters.wrong;
+    if (experiment_) {
+        // Its pace is meant to change.
+        if (has_erred) watchdog_.treat({Fault::Kind::wrong, "it gave a wrong result"});
+        return;
+    }
     if (!fault || card_.state() == Card::State::ending) return;
 
     const bool slowed = hardware_.reading() && hardware_.reading()->slowed;
@@ -121,14 +151,16 @@ void Station::failed(const Fault& fault, bool permanent) {
         watchdog_.treat(fault);
         return;
     }
-    if (job_ && surroundings_.pass_over_pool(*this)) return watchdog_.start_afresh(fault);
+    if (end_experiment(fault, true)) return watchdog_.start_afresh(fault);
+    if (job_ && surroundings_.pass_over_pool(*this))
+        return watchdog_.start_afresh({fault.kind, fault.text + "; leaving that pool to the other cards"});
     hopeless_ = true;
     surroundings_.on_hopeless(card_.device().label() + ": " + fault.text);
     watchdog_.give_up(fault);
 }
 
 std::string Station::state() const {
-    if (!watchdog_.aside_because().empty()) return "failed";
+    if (is_set_aside()) return "failed";
     switch (card_.state()) {
         case Card::State::unstarted:
         case Card::State::starting: return "starting";
@@ -139,12 +171,14 @@ std::string Station::state() const {
     }
     if (paused_ || !hold_.empty()) return "paused";
     if (hardware_.hot()) return "hot";
+    if (experiment_) return "tuning";
     if (card_.preparing()) return "starting";
     return card_.state() == Card::State::mining ? "mining" : "idle";
 }
 
 DeviceSnapshot Station::snapshot() const {
     const Card::Counters& counters = card_.counters();
+    const double rate = experiment_ ? 0 : card_.rate();
     const hardware::Reading reading = hardware_.reading().value_or(hardware::Reading{});
     return {.index = card_.device().index,
             .name = hardware_.identity().name,
@@ -156,7 +190,7 @@ DeviceSnapshot Station::snapshot() const {
             .hold = hold_,
             .preparing = card_.preparing() ? card_.preparing()->text() : "",
             .algo = job_ ? std::string(job_->algorithm->name) : "",
-            .rate = card_.rate(),
+            .rate = rate,
             .unit = std::string(algorithm_->unit()),
             .hashes = counters.reading.hashes,
             .accepted = accepted_,
@@ -168,7 +202,7 @@ DeviceSnapshot Station::snapshot() const {
             .pid = card_.pid(),
             .temp_c = reading.temp_c,
             .watts = reading.watts,
-            .efficiency = reading.watts > 0 ? std::optional(card_.rate() / *reading.watts) : std::nullopt,
+            .efficiency = reading.watts > 0 ? std::optional(rate / *reading.watts) : std::nullopt,
             .fan_percent = reading.fan_percent,
             .core_clock_mhz = reading.core_clock_mhz,
             .memory_clock_mhz = reading.memory_clock_mhz,

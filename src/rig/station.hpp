@@ -26,6 +26,15 @@ public:
         std::function<void(const std::string& why)> on_hopeless;
     };
 
+    /// What the tuner has the card do in place of mining.
+    struct Experiment {
+        const pow::Algorithm* algorithm = nullptr;
+        uint32_t height = 0;
+        tune::Setting setting;
+        /// The first wrong result, or any other fault, has ended it.
+        std::function<void(const Fault&, bool permanent)> on_fault;
+    };
+
     Station(const Surroundings& surroundings, const Device& device, const Tuning& tuning);
     Station(const Station&) = delete;
     Station& operator=(const Station&) = delete;
@@ -37,6 +46,7 @@ public:
     void configure(const pow::Algorithm* first_choice);
     void set_job(const pool::JobPointer& job);
     void set_paused(bool paused);
+    void set_experiment(std::optional<Experiment> experiment);
 
     /// The card's part of the rig's cap. It gets no work while there is a reason to `hold` it back.
     void set_power_share(std::optional<double> limit_w, const std::string& hold);
@@ -50,6 +60,9 @@ public:
     CardWatchdog& watchdog() { return watchdog_; }
     const Card& card() const { return card_; }
     const pool::JobPointer& job() const { return job_; }
+    const std::string& hold() const { return hold_; }
+    bool is_experimenting() const { return experiment_.has_value(); }
+    bool is_set_aside() const { return !watchdog_.aside_because().empty(); }
     bool hopeless() const { return hopeless_; }
     DeviceSnapshot snapshot() const;
 
@@ -57,6 +70,7 @@ private:
     Card::Events card_events();
     void got_progress();
     void failed(const Fault& fault, bool permanent);
+    bool end_experiment(const Fault& fault, bool permanent);
     void check_heat();
     std::string state() const;
 
@@ -68,11 +82,13 @@ private:
 
     pool::JobPointer job_;
     const pow::Algorithm* algorithm_ = nullptr;
+    std::optional<Experiment> experiment_;
     bool paused_ = false;
     std::string hold_;
     bool hopeless_ = false;
     uint64_t accepted_ = 0;
     uint64_t rejected_ = 0;
+    uint64_t wrong_seen_ = 0;
     uint64_t wrong_logged_ = 0;
     platform::Throttle wrong_log_{1, std::chrono::minutes(1)};
 };

@@ -43,6 +43,8 @@ Supervisor::Supervisor(platform::Loop& loop, config::Config config, Options opti
       surroundings_(station_surroundings(loop)),
       groups_(loop, pool_events()),
       card_count_(loop, machine_, incidents_),
+      tuner_({loop, options_.helper.state_dir, config_, stations_, incidents_,
+              [this](const Station& station) { return pools_for(station); }}),
       tick_timer_(loop, [this] { tick(); }),
       report_timer_(loop, [this] { report(); }) {
     if (selection_for(config_).devices.empty())
@@ -81,6 +83,7 @@ hardware::Link::Events Supervisor::helper_events() {
             .on_trouble =
                 [this](const std::string& pci, const std::string& text) {
                     const Station* station = station_at(pci);
+                    if (station != nullptr) tuner_.got_trouble(pci, text);
                     incidents_.report("hardware",
                                       station != nullptr ? station->card().device().label()
                                       : pci.empty()      ? "hardware"
@@ -226,6 +229,7 @@ void Supervisor::got_readings(const std::vector<hardware::Reading>& readings) {
         station.take(readings);
         machine_.has_lost_card = machine_.has_lost_card || station.hardware().lost();
     }
+    tuner_.update(paused_ || power_.pauses());
     renamed ? arrange() : keep_to_power();
 }
 
@@ -266,7 +270,8 @@ void Supervisor::tick() {
     std::set<pool::PoolList*> mined;
     for (auto& [index, station] : stations_) {
         station.tick(elapsed);
-        if (station.card().state() == Card::State::mining) mined.insert(&groups_.pools_of(index));
+        if (station.card().state() == Card::State::mining && !station.is_experimenting())
+            mined.insert(&groups_.pools_of(index));
     }
     for (pool::PoolList* pools : mined) pools->mined_for(elapsed);
     keep_to_power();

@@ -3,7 +3,7 @@
 #include "rig/card_count.hpp"
 #include "rig/groups.hpp"
 #include "rig/power_keeper.hpp"
-#include "rig/station.hpp"
+#include "rig/tuner.hpp"
 
 namespace adit::rig {
 
@@ -32,6 +32,7 @@ public:
 
     const config::Config& config() const { return config_; }
     IncidentLog& incidents() { return incidents_; }
+    Tuner& tuner() { return tuner_; }
     bool paused_by_schedule() const { return power_.pauses(); }
     uint64_t accepted() const { return accepted_; }
     Snapshot snapshot() const;
@@ -78,6 +79,7 @@ private:
     Groups groups_;
     CardCount card_count_;
     PowerKeeper power_;
+    Tuner tuner_;
     platform::Timer tick_timer_;
     platform::Timer report_timer_;
 };

@@ -17,6 +17,8 @@
 #include <thread>
 #include <vector>
 
+#include "nvml/modelled_card.hpp"
+
 namespace {
 
 namespace fs = std::filesystem;
@@ -282,7 +284,7 @@ NVML nvmlDeviceGetTemperature(Card card, unsigned /*sensor*/, unsigned* celsius)
 }
 
 NVML nvmlDeviceGetPowerUsage(Card card, unsigned* mw) {
-    return tell(__func__, card, mw, number(card, "watts") * 1000);
+    return tell(__func__, card, mw, modelled_watts(folder_of(card)).value_or(number(card, "watts")) * 1000);
 }
 
 NVML nvmlDeviceGetClockInfo(Card card, unsigned domain, unsigned* mhz) {

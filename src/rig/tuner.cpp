@@ -1,0 +1,281 @@
+#include "rig/tuner.hpp"
+
+#include <set>
+
+#include "platform/files.hpp"
+#include "pow/dag/epoch.hpp"
+#include "tune/report.hpp"
+
+namespace adit::rig {
+namespace {
+
+constexpr const char* tuning_file = "tuning";
+
+/// An Xid can follow its fault by seconds, and must not be held against the next setting.
+constexpr Duration rest_after_fault = std::chrono::seconds(4);
+constexpr Duration rest_after_failed_save = std::chrono::seconds(10);
+
+/// By then the helper has told of a call that hangs.
+constexpr int readings_to_confirm = 8;
+
+/// Why other searches should go first; empty if they need not.
+std::string why_unavailable(const Station* station) {
+    if (station == nullptr) return "it is not in use";
+    const auto& reading = station->hardware().reading();
+    if (!reading) return "the hardware helper tells nothing of it";
+    if (station->is_set_aside()) return "it is set aside; see 'adit status'";
+    return reading->health != hardware::Reading::Health::sound ? "it needs a reset or a reboot" : "";
+}
+
+bool has_worker(const Card& card) {
+    return card.state() == Card::State::idle || card.state() == Card::State::mining;
+}
+
+}  // namespace
+
+Tuner::Tuner(Surroundings surroundings)
+    : rig_(std::move(surroundings)),
+      boot_(platform::boot_id()),
+      file_(rig_.loop, rig_.state_dir, tuning_file, rig_.incidents.state_trouble()) {
+    platform::load_state(
+        rig_.state_dir, tuning_file, [this](const std::string& text) { record_ = tune::decode_record(text); },
+        rig_.incidents.state_trouble());
+    if (const tune::Search* search = record_.recover(boot_)) {
+        rig_.incidents.report("tune", tune::search_label(*search),
+                              tune::trial_text(*search, search->trials.back()) + "; it is not tried again");
+        save();
+    }
+    if (record_.is_running()) log::info("tuning goes on; 'adit tune --stop' ends it");
+}
+
+/// An orderly reboot is no crash. The owner may have seen the card hang, though, so the step is not repeated.
+Tuner::~Tuner() {
+    if (current_ == nullptr) return;
+    tune::Record::conclude(*current_, tune::Outcome::lost, "the miner was stopped");
+    save();
+}
+
+tune::Progress Tuner::obey(const tune::Order& order) {
+    if (order.verb == tune::Order::Verb::start) start(order);
+    if (order.verb == tune::Order::Verb::stop && record_.is_running()) {
+        log::info("tuning is stopped, as asked");
+        record_.stopped = true;
+        withdraw_step();
+    }
+    return {{.plan = record_.plan, .stopped = record_.stopped, .searches = record_.searches},
+            record_.is_running() ? waiting_ : ""};
+}
+
+void Tuner::start(const tune::Order& order) {
+    if (rig_.state_dir.empty())
+        throw config::Error("the miner was started without --state-dir, and could not record the steps");
+    const tune::Plan plan = order.plan.value_or(order.fresh ? tune::Plan{} : record_.plan);
+    const bool has_worth = std::ranges::any_of(record_.searches, [](const tune::Search& search) {
+        return !search.over || search.winner() != nullptr;
+    });
+    if (!order.fresh && plan == record_.plan && has_worth) {
+        if (std::exchange(record_.stopped, false)) save();
+        return;
+    }
+    if (record_.is_running())
+        throw config::Error("another search is running; follow it with 'adit tune', or end it with --stop");
+    std::vector<tune::Search> searches = searches_for(plan);
+    if (order.fresh) record_ = {};
+    record_.start(plan, std::move(searches));
+    waiting_.clear();
+    log::info("tuning starts, as asked; {}", tune::time_left_text(record_));
+    save();
+}
+
+std::vector<tune::Search> Tuner::searches_for(const tune::Plan& plan) const {
+    std::vector<Device> devices;
+    devices.reserve(rig_.stations.size());
+    for (const auto& [index, station] : rig_.stations) devices.push_back(station.card().device());
+    const Selection chosen =
+        plan.devices.empty() ? Selection{devices, {}} : select_devices(devices, plan.devices);
+    if (!chosen.missing.empty())
+        throw config::Error(
+            formatted("-d: the miner uses no device '{}'; see 'adit status'", chosen.missing.front()));
+
+    std::vector<tune::Search> searches;
+    for (const Device& device : chosen.devices) {
+        const Station& station = rig_.stations.at(device.index);
+        try {
+            add_searches(plan, station, searches);
+        } catch (const std::invalid_argument& error) {
+            throw config::Error(formatted("{} (card {}, {})", error.what(), device.index,
+                                          station.hardware().identity().name));
+        }
+    }
+    return searches;
+}
+
+void Tuner::add_searches(const tune::Plan& plan, const Station& station,
+                         std::vector<tune::Search>& searches) const {
+    const CardHardware& hardware = station.hardware();
+    if (!hardware.reading() || !(hardware.reading()->watts > 0))
+        throw std::invalid_argument("the hardware helper tells no power for this card; see 'adit incidents'");
+    std::vector<std::string> names = plan.algorithms;
+    for (const size_t place : plan.algorithms.empty() ? rig_.pools_of(station) : std::vector<size_t>{})
+        names.emplace_back(rig_.config.pools[place].algorithm->name);
+
+    std::set<const pow::Algorithm*> seen;
+    for (const std::string& name : names) {
+        const pow::Algorithm& algorithm = pow::find_algorithm(name);
+        if (!seen.insert(&algorithm).second) continue;
+        const bool is_mined = station.job() && station.job()->algorithm == &algorithm;
+        searches.push_back({.card = hardware.identity().index,
+                            .uuid = hardware.identity().uuid,
+                            .name = hardware.identity().name,
+                            .algorithm = std::string(algorithm.name),
+                            .height = algorithm.dag == nullptr ? 0
+                                      : is_mined               ? station.job()->height
+                                                               : algorithm.dag->height_at(std::time(nullptr)),
+                            .space = tune::space_for(plan, hardware.configured_for(&algorithm),
+                                                     hardware.reading()->ranges, rig_.config.cap_w)});
+    }
+}
+
+void Tuner::update(bool paused) {
+    if (current_ != nullptr) watch_step(paused);
+    if (current_ == nullptr && record_.is_running() && Clock::now() >= rest_until_) begin_step(paused);
+}
+
+void Tuner::begin_step(bool paused) {
+    for (tune::Search& search : record_.searches) {
+        if (search.over) continue;
+        const Station* station = station_of(search);
+        if (const std::string why = why_unavailable(station); !why.empty()) {
+            waiting_ = formatted("card {}: {}", search.card, why);
+            continue;
+        }
+        waiting_ = paused                      ? "the miner is paused"
+                   : station->hardware().hot() ? formatted("card {} has to cool down", search.card)
+                                               : "";
+        if (!waiting_.empty() || !has_worker(station->card())) break;
+
+        record_.advance(search, boot_);
+        if (search.pending) current_ = &search;
+        save();
+        if (search.pending) return;
+        release_cards();
+        log::info("tuning {}", tune::search_summary(search));
+    }
+    release_cards();
+}
+
+void Tuner::save() {
+    file_.save(tune::encode(record_), [this, number = ++saves_](const std::optional<std::string>& failure) {
+        if (number != saves_ || current_ == nullptr) return;
+        if (!failure) return put_on_card();
+        withdraw_step();
+        waiting_ = "the next step cannot be recorded, since " + *failure;
+        rest_until_ = Clock::now() + rest_after_failed_save;
+    });
+}
+
+void Tuner::put_on_card() {
+    tune::Search& search = *current_;
+    Station* station = station_of(search);
+    if (station == nullptr || !has_worker(station->card())) return withdraw_step();
+    release_cards(station);
+    meter_.emplace(*search.pending, from_seconds(record_.plan.step_s));
+    unconfirmed_readings_ = 0;
+    station->set_experiment(
+        Station::Experiment{.algorithm = &pow::find_algorithm(search.algorithm),
+                            .height = search.height,
+                            .setting = search.pending->setting,
+                            .on_fault = [this, &search](const Fault& fault, bool permanent) {
+                                card_failed(search, fault, permanent);
+                            }});
+}
+
+void Tuner::watch_step(bool paused) {
+    if (!meter_) return;
+    tune::Search& search = *current_;
+    const Station* station = station_of(search);
+    if (paused || station == nullptr || !station->is_experimenting()) return withdraw_step();
+    if (station->hardware().hot()) {
+        tune::Record::conclude(search, tune::Outcome::hot, "it reached stop_temp_c");
+        release_cards();
+        return end_step(search);
+    }
+
+    const std::optional<hardware::Reading>& reading = station->hardware().reading();
+    waiting_ = !station->hold().empty()            ? "the cap holds it back, as " + station->hold()
+               : !reading || !(reading->watts > 0) ? "the hardware helper tells no power for it"
+                                                   : "";
+    if (!waiting_.empty()) {
+        waiting_ = formatted("card {}: {}", search.card, waiting_);
+        return meter_->interrupt();
+    }
+    const bool is_set =
+        tune::setting_of(reading->in_force.value_or(hardware::Controls{})) == search.pending->setting;
+    unconfirmed_readings_ = is_set ? 0 : unconfirmed_readings_ + 1;
+    if (unconfirmed_readings_ == readings_to_confirm) {
+        const auto trouble = troubles_.find(reading->pci);
+        const std::string why =
+            trouble != troubles_.end() ? trouble->second : "the helper has not set the card";
+        tune::Record::conclude(search, tune::Outcome::lost, why);
+        record_.end(search, why);
+        release_cards();
+        return end_step(search);
+    }
+    if (!is_set || station->card().rate() == 0) return meter_->interrupt();
+
+    const Card::Counters& counters = station->card().counters();
+    const auto measurement = meter_->take({counters.reading.at, counters.reading.hashes, counters.puzzles,
+                                           counters.verified, counters.spell, *reading->watts});
+    if (!measurement) return;
+    // A sound setting stays on the card until the next is recorded.
+    if (tune::Record::conclude(search, *measurement).outcome != tune::Outcome::sound) release_cards();
+    end_step(search);
+}
+
+/// The station has gone back to the config's settings.
+void Tuner::card_failed(tune::Search& search, const Fault& fault, bool permanent) {
+    rest_until_ = Clock::now() + rest_after_fault;
+    if (current_ != nullptr && (permanent || !meter_)) current_->pending.reset();
+    if (permanent) {
+        record_.end(search, fault.text);
+    } else if (search.pending) {
+        tune::Record::conclude(search, tune::Outcome::failed, fault.text);
+    } else {
+        // It still had the last step's setting.
+        search.trials.back().outcome = tune::Outcome::failed;
+        search.trials.back().fault = fault.text;
+    }
+    end_step(search);
+}
+
+void Tuner::end_step(tune::Search& search) {
+    current_ = nullptr;
+    meter_.reset();
+    save();
+    if (search.over) return log::warning("tuning {}", tune::search_summary(search));
+    log::info("tuning {}, step {}: {}", tune::search_label(search), search.steps,
+              tune::trial_text(search, search.trials.back()));
+}
+
+/// It may be tried again.
+void Tuner::withdraw_step() {
+    if (current_ != nullptr) std::exchange(current_, nullptr)->pending.reset();
+    meter_.reset();
+    release_cards();
+    save();
+}
+
+void Tuner::release_cards(const Station* except) {
+    for (auto& [index, station] : rig_.stations) {
+        if (&station != except) station.set_experiment(std::nullopt);
+    }
+}
+
+Station* Tuner::station_of(const tune::Search& search) const {
+    for (auto& [index, station] : rig_.stations) {
+        if (station.hardware().identity().uuid == search.uuid) return &station;
+    }
+    return nullptr;
+}
+
+}  // namespace adit::rig
