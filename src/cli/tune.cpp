@@ -73,6 +73,7 @@ tune::Progress follow(const Options& options, tune::Progress progress) {
 
 void tell_state(const tune::Progress& progress) {
     const tune::Record& record = progress.record;
+    if (!progress.trouble.empty()) tell("warning: earlier steps are forgotten, as " + progress.trouble);
     for (const tune::Search& search : record.searches) tell(tune::search_summary(search));
     if (!progress.waiting.empty()) tell("waiting: " + progress.waiting);
     tell(record.searches.empty() ? "nothing has been tuned"

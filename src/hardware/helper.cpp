@@ -16,12 +16,16 @@
 namespace adit::hardware {
 namespace {
 
-/// From asking the cards to telling the miner.
-constexpr Duration survey_delay = std::chrono::milliseconds(250);
 constexpr Duration config_period = std::chrono::seconds(5);
 constexpr Duration greeting_limit = std::chrono::seconds(5);
 /// Long enough to open the driver.
 constexpr Duration restore_limit = std::chrono::seconds(25);
+
+/// The tuner's tests shorten it, as each of their steps takes several readings.
+Duration poll_period() {
+    const char* asked = std::getenv("ADIT_POLL_MS");
+    return std::chrono::milliseconds(asked != nullptr ? std::clamp(std::atoi(asked), 20, 1000) : 1000);
+}
 
 [[noreturn]] void end_process(bool succeeded) {
     log::flush();
@@ -51,7 +55,8 @@ public:
           poll_timer_(loop,
                       [this] {
                           cards_.poll();
-                          survey_timer_.start(survey_delay);
+                          // The cards have that long to answer before the miner is told.
+                          survey_timer_.start(poll_period() / 4);
                       }),
           survey_timer_(loop, [this] { send_survey(); }),
           config_timer_(loop, [this] { permissions_.refresh(); }),
@@ -59,7 +64,7 @@ public:
 
     /// Returns when the parent has gone, and throws platform::Stopped after a signal.
     void run() {
-        poll_timer_.start({}, std::chrono::seconds(1));
+        poll_timer_.start({}, poll_period());
         config_timer_.start(config_period, config_period);
         if (is_service()) {
             listen();

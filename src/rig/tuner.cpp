@@ -15,7 +15,8 @@ constexpr const char* tuning_file = "tuning";
 constexpr Duration rest_after_fault = std::chrono::seconds(4);
 constexpr Duration rest_after_failed_save = std::chrono::seconds(10);
 
-/// By then the helper has told of a call that hangs.
+/// By then the helper has told of a call that hangs. Both must pass, since readings can come in a heap.
+constexpr Duration time_to_confirm = std::chrono::seconds(7);
 constexpr int readings_to_confirm = 8;
 
 /// Why other searches should go first; empty if they need not.
@@ -39,7 +40,10 @@ Tuner::Tuner(Surroundings surroundings)
       file_(rig_.loop, rig_.state_dir, tuning_file, rig_.incidents.state_trouble()) {
     platform::load_state(
         rig_.state_dir, tuning_file, [this](const std::string& text) { record_ = tune::decode_record(text); },
-        rig_.incidents.state_trouble());
+        [this](const std::string& text) {
+            load_trouble_ = text;
+            rig_.incidents.state_trouble()(text);
+        });
     if (const tune::Search* search = record_.recover(boot_)) {
         rig_.incidents.report("tune", tune::search_label(*search),
                               tune::trial_text(*search, search->trials.back()) + "; it is not tried again");
@@ -57,13 +61,18 @@ Tuner::~Tuner() {
 
 tune::Progress Tuner::obey(const tune::Order& order) {
     if (order.verb == tune::Order::Verb::start) start(order);
-    if (order.verb == tune::Order::Verb::stop && record_.is_running()) {
-        log::info("tuning is stopped, as asked");
-        record_.stopped = true;
-        withdraw_step();
-    }
-    return {{.plan = record_.plan, .stopped = record_.stopped, .searches = record_.searches},
-            record_.is_running() ? waiting_ : ""};
+    if (order.verb == tune::Order::Verb::stop && record_.is_running()) stop();
+    return {.record = {.plan = record_.plan, .stopped = record_.stopped, .searches = record_.searches},
+            .waiting = record_.is_running() ? waiting_ : "",
+            .trouble = record_.searches.empty() ? load_trouble_ : std::exchange(load_trouble_, {})};
+}
+
+/// As when the miner is stopped, the step on the card is not repeated.
+void Tuner::stop() {
+    log::info("tuning is stopped, as asked");
+    record_.stopped = true;
+    if (meter_) tune::Record::conclude(*current_, tune::Outcome::lost, "the tuning was stopped");
+    withdraw_step();
 }
 
 void Tuner::start(const tune::Order& order) {
@@ -209,19 +218,10 @@ void Tuner::watch_step(bool paused) {
         waiting_ = formatted("card {}: {}", search.card, waiting_);
         return meter_->interrupt();
     }
-    const bool is_set =
-        tune::setting_of(reading->in_force.value_or(hardware::Controls{})) == search.pending->setting;
-    unconfirmed_readings_ = is_set ? 0 : unconfirmed_readings_ + 1;
-    if (unconfirmed_readings_ == readings_to_confirm) {
-        const auto trouble = troubles_.find(reading->pci);
-        const std::string why =
-            trouble != troubles_.end() ? trouble->second : "the helper has not set the card";
-        tune::Record::conclude(search, tune::Outcome::lost, why);
-        record_.end(search, why);
-        release_cards();
-        return end_step(search);
-    }
-    if (!is_set || station->card().rate() == 0) return meter_->interrupt();
+    if (tune::setting_of(reading->in_force.value_or(hardware::Controls{})) != search.pending->setting)
+        return await_setting(search, reading->pci);
+    unconfirmed_readings_ = 0;
+    if (station->card().rate() == 0) return meter_->interrupt();
 
     const Card::Counters& counters = station->card().counters();
     const auto measurement = meter_->take({counters.reading.at, counters.reading.hashes, counters.puzzles,
@@ -229,6 +229,19 @@ void Tuner::watch_step(bool paused) {
     if (!measurement) return;
     // A sound setting stays on the card until the next is recorded.
     if (tune::Record::conclude(search, *measurement).outcome != tune::Outcome::sound) release_cards();
+    end_step(search);
+}
+
+void Tuner::await_setting(tune::Search& search, const std::string& pci) {
+    meter_->interrupt();
+    if (++unconfirmed_readings_ == 1) unconfirmed_since_ = Clock::now();
+    if (unconfirmed_readings_ < readings_to_confirm || Clock::now() < unconfirmed_since_ + time_to_confirm)
+        return;
+    const auto trouble = troubles_.find(pci);
+    const std::string why = trouble != troubles_.end() ? trouble->second : "the helper has not set the card";
+    tune::Record::conclude(search, tune::Outcome::lost, why);
+    record_.end(search, why);
+    release_cards();
     end_step(search);
 }
 
@@ -257,7 +270,7 @@ void Tuner::end_step(tune::Search& search) {
               tune::trial_text(search, search.trials.back()));
 }
 
-/// It may be tried again.
+/// A step that is still pending may be tried again.
 void Tuner::withdraw_step() {
     if (current_ != nullptr) std::exchange(current_, nullptr)->pending.reset();
     meter_.reset();

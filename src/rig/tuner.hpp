@@ -44,9 +44,11 @@ private:
     void add_searches(const tune::Plan& plan, const Station& station,
                       std::vector<tune::Search>& searches) const;
 
+    void stop();
     void begin_step(bool paused);
     void put_on_card();
     void watch_step(bool paused);
+    void await_setting(tune::Search& search, const std::string& pci);
     void card_failed(tune::Search& search, const Fault& fault, bool permanent);
     void end_step(tune::Search& search);
     void withdraw_step();
@@ -63,8 +65,10 @@ private:
     tune::Search* current_ = nullptr;   ///< The one with a pending step.
     std::optional<tune::Meter> meter_;  ///< Once that step is on the card.
     int unconfirmed_readings_ = 0;
+    Instant unconfirmed_since_;
     Instant rest_until_;
     std::string waiting_;
+    std::string load_trouble_;
     std::map<std::string, std::string> troubles_;  ///< The last, by PCI address.
 };
 

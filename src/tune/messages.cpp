@@ -23,7 +23,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Search, card, uuid, name, algorithm, height, 
                                    over, problem)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Record, plan, stopped, boot, searches, hazards)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Order, verb, plan, fresh)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Progress, record, waiting)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Progress, record, waiting, trouble)
 
 namespace {
 
@@ -48,8 +48,9 @@ void check(const Record& record) {
     for (const Search& search : record.searches) {
         check(search.space.bounds);
         pow::find_algorithm(search.algorithm);
-        expect(!search.over ||
-               (!search.pending && (!search.problem.empty() || search.first_sound() != nullptr)));
+        expect(search.space.first_power_w >= 0);
+        const bool ends_soundly = !search.trials.empty() && search.trials.back().outcome == Outcome::sound;
+        expect(!search.over || (!search.pending && (!search.problem.empty() || ends_soundly)));
         for (const Trial& trial : search.trials)
             expect(trial.outcome != Outcome::sound || trial.measurement.watts > 0);
     }

@@ -17,6 +17,7 @@ struct Order {
 struct Progress {
     Record record;        ///< Without its hazards.
     std::string waiting;  ///< Why no step is being measured, if the owner should know.
+    std::string trouble;  ///< Why the stored record could not be taken up.
 };
 
 std::string encode(const Record& record);

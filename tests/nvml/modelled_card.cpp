@@ -10,6 +10,7 @@
 #include <fstream>
 #include <string>
 #include <thread>
+#include <vector>
 
 #include "nvml/card_model.hpp"
 
@@ -20,8 +21,9 @@ namespace fs = std::filesystem;
 /// A CPU worker is not told its card. So the harness gives card 0 this `--intensity`, and each next one more.
 constexpr int first_intensity = 6;
 
-/// Over one second.
-constexpr double noise = 0.01;
+/// Over one second, which is a whole step here. It comes to what 1% would over a step of the usual length.
+constexpr double noise = 0.002;
+constexpr double results_per_second = 50;
 
 /// Its rate is made up, so the worker may as well leave the processor alone.
 constexpr std::chrono::milliseconds nap{100};
@@ -87,6 +89,7 @@ std::string modelled_report(std::string report) {
     const double seconds = last_s > 0 ? now_s - last_s : 0;
     last_s = now_s;
     replace_number(report, "hashes", with_noise(running->rate * seconds, seconds));
+    replace_number(report, "verified", results_per_second * seconds);
     // Steps last seconds here, and a card that errs seldom would pass them by luck.
     replace_number(report, "wrong", running->is_sound() ? 0 : 1);
     return report;

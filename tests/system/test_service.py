@@ -292,6 +292,23 @@ def test_the_miner_starts_without_the_helper(rig):
     assert "the hardware helper is out of reach" in rig.journal("--identifier=adit")
 
 
+def test_tuning_goes_on_after_the_miner_is_killed(mining):
+    mining.wait_for(lambda: mining.status()["devices"][0]["watts"])
+    mining.run(ADIT, "tune", "--cap", "150", "--seconds", "3600", "--no-wait")
+    mining.wait_for(lambda: mining.nvml.settings(0).get("power_limit_w") == 150)
+    mining.send("KILL", "adit")
+    mining.wait_for(lambda: mining.nvml.settings(0).get("power_limit_w") == 149)
+    # In its sandbox the miner can still tell its own death from the machine's.
+    assert "150 W: the miner ended" in mining.run(ADIT, "incidents")
+    assert mining.run("cat", "/proc/sys/kernel/random/boot_id") in mining.run("cat", "/var/lib/adit/tuning")
+
+    mining.run(ADIT, "tune", "--stop")
+    entries = mining.run(ADIT, "tune", "--power-limit", "160", "--seconds", "2")
+    assert f'match = "{mining.nvml.uuid[0]}"\nalgo = "sha256d"\npower_limit_w = 160' in entries
+    mining.wait_for(lambda: mining.nvml.settings(0) == {"fan_percent": 70})
+    mining.wait_for_shares()
+
+
 def test_reset_and_reboot_commands_work_in_the_helpers_sandbox(mining):
     mining.nvml.set(0, health="needs_reset")
     mining.wait_for(lambda: mining.nvml.cures() == [("reset", mining.nvml.pci[0])])
