@@ -18,6 +18,8 @@ constexpr int most_losses = 4;
 constexpr double past_the_peak = 0.9;
 /// A score over this part of another may be the same but for noise.
 constexpr double harmless = 0.96;
+/// A raised core offset has to earn its risk, and counts as this part of its score.
+constexpr double overclock_discount = 0.995;
 constexpr int refining_rounds = 2;
 constexpr size_t finalists = 3;
 /// A card that fails more often does so for another reason than its setting.
@@ -316,7 +318,8 @@ private:
         known.outcome = trial.outcome;
         if (trial.outcome == Outcome::failed && ++failures_ > most_failures) throw GivesUp{};
         if (trial.outcome != Outcome::sound) return trial.outcome;
-        known.score += (score(space_, trial.measurement) - known.score) / ++known.runs;
+        const double discount = step.setting[core_offset] > 0 ? overclock_discount : 1;
+        known.score += (discount * score(space_, trial.measurement) - known.score) / ++known.runs;
         known.pace = trial.measurement.pace;
         return Outcome::sound;
     }

@@ -1,5 +1,6 @@
 """`adit tune` on modelled cards. The search's own properties are in tests/unit/tune_test.cpp."""
 
+import itertools
 import json
 import random
 import resource
@@ -39,7 +40,9 @@ def steps_done(miner):
 
 
 def values_set(calls, name):
-    return [call.arguments[-1] for call in calls if call.name == "nvmlDeviceSet" + name]
+    """An offset is set for each P-state, and counts once."""
+    values = (call.arguments[-1] for call in calls if call.name == "nvmlDeviceSet" + name)
+    return [value for value, _ in itertools.groupby(values)]
 
 
 def has_ended(process):
@@ -78,17 +81,24 @@ def search_through_kills_and_crashes(binaries):
         finally:
             client.kill()
             seen.output, seen.told = client.communicate()
-        seen.status, seen.calls, seen.incidents = client.returncode, nvml.calls(), miner.incidents()
+        seen.status, seen.calls = client.returncode, nvml.calls()
         miner.wait_until_mining(0)
         wait_for(lambda: nvml.settings(0) == {})
     return seen
 
 
+def search_without_root(binaries):
+    with Pool() as pool, Nvml() as nvml, Rig(nvml, binaries) as rig:
+        nvml.deny_setters()
+        return start_modelled(rig, pool_section(pool.url), 1).command("tune", *QUICK)
+
+
 @pytest.fixture(scope="module", autouse=True)
-def long_search(public_binaries):
-    """It mostly waits, so it runs beside the other tests, and the last one judges it."""
+def slow_searches(public_binaries):
+    """They mostly wait, so they run beside the other tests, and the last two judge them."""
     with ThreadPoolExecutor() as threads:
-        yield threads.submit(search_through_kills_and_crashes, public_binaries)
+        searches = (search_through_kills_and_crashes, search_without_root)
+        yield {search: threads.submit(search, public_binaries) for search in searches}
 
 
 def test_each_card_gets_an_entry_for_its_own_algorithm_though_the_terminal_hangs_up(start_pool, rig, nvml):
@@ -192,14 +202,6 @@ def test_it_needs_a_miner_with_a_state_folder_and_power_readings(pool, tmp_path)
             assert result.returncode == 2 and words in result.stderr
 
 
-def test_without_root_it_ends_with_the_drivers_refusal(pool, rig, nvml):
-    nvml.deny_setters()
-    miner = start_modelled(rig, pool_section(pool.url), 1)
-    result = miner.command("tune", *QUICK)
-    assert (result.returncode, result.stdout) == (1, "")
-    assert "no result: cannot set power_limit_w" in result.stderr
-
-
 def test_a_step_that_cannot_be_recorded_is_not_tried(pool, rig, nvml):
     def forbid_writes():
         resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
@@ -229,8 +231,14 @@ def test_a_damaged_or_later_record_is_set_aside_and_named(pool, rig):
         miner.stop()
 
 
-def test_it_ends_within_three_percent_through_kills_and_crashes(long_search):
-    seen = long_search.result()
+def test_without_root_it_ends_with_the_drivers_refusal(slow_searches):
+    result = slow_searches[search_without_root].result()
+    assert (result.returncode, result.stdout) == (1, "")
+    assert "no result: cannot set power_limit_w" in result.stderr
+
+
+def test_it_ends_within_three_percent_through_kills_and_crashes(slow_searches):
+    seen = slow_searches[search_through_kills_and_crashes].result()
     assert seen.status == 0, seen.told
     assert seen.kills == 4 and "step 20 (about" in seen.told
     low, high = {"power_limit_w": 100}, {"power_limit_w": 300, "core_offset_mhz": 300}
@@ -239,8 +247,7 @@ def test_it_ends_within_three_percent_through_kills_and_crashes(long_search):
 
     assert all(100_000 <= mw <= 300_000 for mw in values_set(seen.calls, "PowerManagementLimit"))
     assert all(0 <= mhz <= 300 for mhz in values_set(seen.calls, "ClockOffsets"))
-    assert any("the machine went down; it is not tried again" in each["text"] for each in seen.incidents)
-    assert seen.crashes
+    assert seen.told.count(": the machine went down") == len(seen.crashes) > 0
     for recorded, calls_before in seen.crashes:
         fatal_mhz = recorded["setting"][2]
         assert CRASH_EDGE < fatal_mhz in values_set(seen.calls[:calls_before], "ClockOffsets")

@@ -79,7 +79,7 @@ TEST(Request, SurvivesTheSocketByteForByte) {
     const std::string line = api::request_line(sent);
     EXPECT_EQ(line.find('\n'), std::string::npos);
     EXPECT_THAT(api::parse_request(line),
-                testing::Optional(testing::FieldsAre(sent.command, sent.config_text, 1.5)));
+                testing::Optional(testing::FieldsAre(sent.command, sent.config_text, 1.5, "")));
     for (const char* bad :
          {"", "quit", "status now", "check xyz", "trial 00", "trial nan 00", "trial 1e99 00", "trial 5x 00"})
         EXPECT_FALSE(api::parse_request(bad)) << bad;

@@ -3,6 +3,7 @@
 #include "config/config.hpp"
 #include "support/simulated_tuning.hpp"
 #include "tune/report.hpp"
+#include "tune/search.hpp"
 
 namespace adit::tune {
 namespace {
@@ -126,6 +127,20 @@ TEST(TuneSearch, FindsItsWayDownFromAFirstStepThatIsTooHot) {
     EXPECT_EQ(tuning.history.front().outcome, Outcome::hot);
     EXPECT_NEAR(*tuning.search().winner()->step.setting[power_limit], 187, 3);
     expect_safe_conduct(tuning);
+}
+
+TEST(TuneSearch, KeepsACoreOffsetOnlyIfItPays) {
+    const auto winning_offset = [](double gain_at_the_top) {
+        const Space space{.bounds = {std::nullopt, {}, some_core_offsets}};
+        std::vector<Trial> trials;
+        while (const std::optional<Step> step = next_step(space, trials, {})) {
+            const double pace = 1 + gain_at_the_top * *step->setting[core_offset] / some_core_offsets.most;
+            trials.push_back({.step = *step, .measurement = {.pace = pace, .watts = 1}});
+        }
+        return trials.back().step.setting[core_offset];
+    };
+    EXPECT_EQ(winning_offset(0.003), 0);
+    EXPECT_EQ(winning_offset(0.02), some_core_offsets.most);
 }
 
 TEST(TuneSearch, GivesUpOnACardThatIsSoundNowhereInItsBounds) {
