@@ -1,4 +1,4 @@
-"""The README's two commands, as an ordinary user on a fresh Debian."""
+"""The README's two commands, in a clone, as an ordinary user on a fresh Debian."""
 
 import shutil
 import socket
@@ -18,6 +18,17 @@ exec chroot "$0" env -i HOME=/home/miner PATH=/usr/local/bin:/usr/bin:/bin \
 """
 
 
+def publish_working_tree(repository):
+    """Makes a repository of the files as they are, so that what is not yet committed is tested too."""
+    names = subprocess.check_output(["git", "ls-files", "-z", "-co", "--exclude-standard"], cwd=ROOT)
+    subprocess.run(["git", "init", "--quiet", "--bare", repository], check=True)
+    git = ["git", "--git-dir", repository, "--work-tree", ROOT, "-c", "user.name=test", "-c", "user.email="]
+    subprocess.run(
+        [*git, "update-index", "--add", "--remove", "-z", "--stdin"], input=names, cwd=ROOT, check=True
+    )
+    subprocess.run([*git, "commit", "--quiet", "--no-gpg-sign", "--message", "The working tree"], check=True)
+
+
 class Machine:
     def __init__(self, root):
         self.root = root
@@ -29,22 +40,13 @@ class Machine:
             "miner ALL=(ALL) NOPASSWD: ALL\nDefaults logfile=/var/log/sudo.log, loglinelen=0\n"
         )
         (root / "etc/hosts").write_text(f"127.0.0.1 localhost {socket.gethostname()}\n")
-        sources = subprocess.run(
-            ["git", "ls-files", "-co", "--exclude-standard"],
-            cwd=ROOT,
-            capture_output=True,
-            text=True,
-            check=True,
-        )
-        for name in sources.stdout.splitlines():
-            copy = root / "home/miner/adit" / name
-            copy.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(ROOT / name, copy)
+        publish_working_tree(root / "home/miner/origin.git")
         self._enter(
             "sh",
             "-c",
             "PATH=$PATH:/usr/sbin; update-ca-certificates && useradd miner && chown -R miner /home/miner",
         ).check_returncode()
+        self.run("git clone --quiet file:///home/miner/origin.git adit", folder="~")
 
     def _enter(self, *command):
         return subprocess.run(
@@ -56,11 +58,16 @@ class Machine:
             timeout=3600,
         )
 
-    def run(self, command, succeeds=True):
+    def run(self, command, succeeds=True, folder="~/adit"):
         as_miner = ["setpriv", "--reuid=miner", "--regid=miner", "--clear-groups"]
-        result = self._enter(*as_miner, "sh", "-c", f"cd ~/adit && {command}")
+        result = self._enter(*as_miner, "sh", "-c", f"cd {folder} && {command}")
         assert (result.returncode == 0) == succeeds, result.stdout[-6000:]
         return result.stdout
+
+    def installed_demo(self):
+        """With the checkout out of reach, as the installed program must need nothing from it."""
+        self.run("make install PREFIX=$HOME/.local")
+        return self.run("mv ~/adit ~/moved && ~/.local/bin/adit demo && mv ~/moved ~/adit", folder="/")
 
     def sudo_commands(self):
         log = self.root / "var/log/sudo.log"
@@ -72,7 +79,7 @@ class Machine:
 
 
 def test_without_any_cuda(make_root):
-    machine = Machine(make_root("bookworm", "make", "sudo", "ca-certificates"))
+    machine = Machine(make_root("bookworm", "git", "make", "sudo", "ca-certificates"))
     assert "Missing packages: g++ libcli11-dev" in machine.run("make", succeeds=False)
     assert machine.sudo_commands() == []
 
@@ -80,6 +87,7 @@ def test_without_any_cuda(make_root):
     assert output.startswith("Installing with sudo apt-get: g++ ")
     assert "CPU backend alone" in output and "micromamba" in output
     assert " accepted, 0 rejected, 0 wrong" in output
+    assert " accepted, 0 rejected, 0 wrong" in machine.installed_demo()
 
     assert " passed" in machine.run("make test").splitlines()[-1]
     assert machine.sudo_commands() and all("apt-get" in command for command in machine.sudo_commands())
@@ -89,11 +97,12 @@ def test_with_micromamba(make_root):
     micromamba = shutil.which("micromamba")
     if not micromamba:
         pytest.skip("micromamba is not installed")
-    machine = Machine(make_root("trixie", "make", "sudo", "ca-certificates"))
+    machine = Machine(make_root("trixie", "git", "make", "sudo", "ca-certificates"))
     shutil.copy(Path(micromamba), machine.root / "usr/local/bin")
 
     output = machine.run("make demo")
     assert "Installing from conda-forge into .deps/cuda" in output
     assert "(CUDA 12.9 for sm_86)" in output
     assert " accepted, 0 rejected, 0 wrong" in output
+    assert " accepted, 0 rejected, 0 wrong" in machine.installed_demo()
     assert " passed" in machine.run("make test").splitlines()[-1]
