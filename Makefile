@@ -2,7 +2,7 @@
 # make test         installs what is missing, and runs the tests that need neither a card nor root
 # make              builds build/adit, and installs nothing
 # make test-gpu     the kernels and the miner on a card
-# make test-system  a real systemd, Prometheus, Chromium, and a clean Debian root; needs root
+# make test-system  a real systemd, Prometheus, Chromium, Ansible, and the packages and a clone in clean Debian roots; needs root
 # make test-image   boots the rig image in QEMU; needs root
 # make soak         random faults for SOAK_S seconds (default: 30 minutes); memory and descriptors must stay flat
 # make fuzz         libFuzzer on each parser for FUZZ_S seconds (default: 10 minutes); FUZZERS=NAME chooses one
@@ -12,6 +12,7 @@
 # make bench-http   what a load of HTTP requests costs the rate; BACKEND=cpu needs no card
 # make lint         the linters; make format rewrites the sources as they want them
 # make release      build/release/adit, with CUDA 12.9 for every card from Pascal on
+# make dist         from the release, in build/dist: a .deb, a tarball, a package for Hive OS, and their checksums
 # make image        the rig image; DRIVER=NVIDIA-….run and MODULES=open|closed choose another driver
 # make bundle       an update for it, signed with the key that make update-key makes
 # make install      under PREFIX (default /usr/local), and DESTDIR if given
@@ -78,7 +79,7 @@ EMULATED_TESTS := $(call objects,$(wildcard tests/emulator/*_test.cpp) $(addsuff
 GPU_TESTS := $(call objects,$(wildcard tests/gpu/*.cpp))
 NVML_STAND_IN := $(BUILD)/libnvml-stand-in.so
 
-.PHONY: all release release-resources resources bench demo test test-gpu test-system test-image soak fuzz bench-mining bench-http lint format install clean prerequisites
+.PHONY: all release dist release-resources resources bench demo test test-gpu test-system test-image soak fuzz bench-mining bench-http lint format install clean prerequisites
 .DELETE_ON_ERROR:
 .PRECIOUS: $(BUILD)/%.fuzzer $(BUILD)/objects/%.cpp.o $(BUILD)/objects/%.joined.o
 .SECONDEXPANSION:
@@ -90,6 +91,12 @@ release release-resources:
 	@scripts/setup.sh build release
 	@$(MAKE) BUILD=$(BUILD)/release NVCC="$$(scripts/find-nvcc.sh --release)" ARCH='61 70 75 80 86 89 90 100 120' \
 		$(if $(filter release,$@),all,resources)
+
+dist:
+	@scripts/setup.sh dist
+	@$(MAKE) release
+	@rm -rf $(BUILD)/dist
+	@packaging/dist.sh $(BUILD)/release/adit $(BUILD)/dist
 
 demo:
 	@scripts/setup.sh build
@@ -109,7 +116,7 @@ test-gpu:
 	@$(MAKE) all $(BUILD)/gpu-tests
 	ADIT_BUILD=$(BUILD) $(PYTHON) -m pytest tests/gpu
 
-test-system:
+test-system: dist
 	@scripts/setup.sh build system-test
 	@$(MAKE) all $(NVML_STAND_IN) $(BUILD)/emulated-tests
 	ADIT_BUILD=$(BUILD) $(PYTHON) -m pytest tests/system

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Installs what is missing for the named purposes: build, release, image, flash, test, gpu-test, system-test,
-# image-test, soak, fuzz, lint.
+# Installs what is missing for the named purposes: build, release, dist, image, flash, test, gpu-test,
+# system-test, image-test, soak, fuzz, lint.
 # It says first what it will install, and uses sudo for Debian's or Ubuntu's packages alone; all else goes
 # into .deps/. With --check it only names the missing packages, and fails if there are any.
 set -euo pipefail
@@ -18,6 +18,7 @@ libsystemd-dev        header:systemd/sd-daemon.h         build
 libtomlplusplus-dev   header:toml++/toml.h               build
 libuv1-dev            header:uv.h                        build
 nlohmann-json3-dev    header:nlohmann/json.hpp           build
+dpkg-dev              command:dpkg-shlibdeps             dist
 ca-certificates       command:update-ca-certificates     test
 libgtest-dev          header:gtest/gtest.h               test gpu-test system-test lint
 libgmock-dev          header:gmock/gmock.h               test gpu-test system-test lint
@@ -25,6 +26,7 @@ python3-pytest        python:pytest                      test gpu-test system-te
 openssl               command:openssl                    test image
 libfaketime           library:faketime/libfaketimeMT.so.1 test
 tzdata                file:/usr/share/zoneinfo/Europe/Berlin test
+jq                    command:jq                         test
 microsocks            command:microsocks                 test
 tinyproxy-bin         command:tinyproxy                  test
 litecoind             command:litecoind                  test
@@ -42,7 +44,7 @@ xz-utils              command:xz                         image flash test
 mtools                command:mcopy                      flash test image-test
 pv                    command:pv                         flash test image-test
 dosfstools            command:mkfs.vfat                  test image-test
-openssh-client        command:ssh-keygen                 test image-test
+openssh-client        command:ssh-keygen                 test system-test image-test
 qemu-system-x86       command:qemu-system-x86_64         image-test
 ovmf                  file:/usr/share/OVMF/OVMF_CODE_4M.fd image-test
 dnsmasq-base          command:dnsmasq                    image-test
@@ -50,6 +52,8 @@ iproute2              command:ip                         image-test
 tcpdump               command:tcpdump                    image-test
 squashfs-tools        command:unsquashfs                 image-test
 systemd-container     command:systemd-nspawn             system-test
+ansible-core          command:ansible-playbook           system-test
+mandoc                command:mandoc                     system-test
 prometheus            command:prometheus                 system-test
 chromium              command:chromium                   system-test
 chromium-driver       command:chromedriver               system-test

@@ -7,15 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from harness.chroot import enter
 from harness.miner import ROOT
-
-# Mounts end with the namespace, so that removing the root afterwards touches nothing else.
-ENTER = """
-mount --bind "$0" "$0" && mount -t proc proc "$0/proc" && mount --rbind /dev "$0/dev" &&
-exec chroot "$0" env -i HOME=/home/miner PATH=/usr/local/bin:/usr/bin:/bin \
-    NODE_EXTRA_CA_CERTS=/etc/ssl/certs/ca-certificates.crt \
-    SSL_CERT_FILE=/etc/ssl/certs/ca-certificates.crt "$@"
-"""
 
 
 def publish_working_tree(repository):
@@ -41,26 +34,17 @@ class Machine:
         )
         (root / "etc/hosts").write_text(f"127.0.0.1 localhost {socket.gethostname()}\n")
         publish_working_tree(root / "home/miner/origin.git")
-        self._enter(
+        enter(
+            root,
             "sh",
             "-c",
             "PATH=$PATH:/usr/sbin; update-ca-certificates && useradd miner && chown -R miner /home/miner",
         ).check_returncode()
         self.run("git clone --quiet file:///home/miner/origin.git adit", folder="~")
 
-    def _enter(self, *command):
-        return subprocess.run(
-            ["unshare", "--mount", "--pid", "--fork", "sh", "-c", ENTER, self.root, *command],
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            text=True,
-            timeout=3600,
-        )
-
     def run(self, command, succeeds=True, folder="~/adit"):
         as_miner = ["setpriv", "--reuid=miner", "--regid=miner", "--clear-groups"]
-        result = self._enter(*as_miner, "sh", "-c", f"cd {folder} && {command}")
+        result = enter(self.root, *as_miner, "sh", "-c", f"cd {folder} && {command}")
         assert (result.returncode == 0) == succeeds, result.stdout[-6000:]
         return result.stdout
 

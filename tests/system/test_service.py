@@ -3,24 +3,15 @@
 import contextlib
 import json
 import os
-import signal
 import subprocess
-from pathlib import Path
 
 import pytest
 
-from harness.miner import RELEASE, ROOT, wait_for
+from harness.container import Container, booted
+from harness.miner import RELEASE, ROOT
 from harness.nvml import Nvml
 
 ADIT = "/usr/local/bin/adit"
-# The container gets namespaces and a cgroup tree of its own, so that the host needs no systemd.
-BOOT = """
-echo $$ >"$1/cgroup.procs"
-exec unshare --mount --cgroup --pid --fork --kill-child --mount-proc sh -c '
-    mount -t cgroup2 none /sys/fs/cgroup && mount -t tmpfs none /run &&
-    SYSTEMD_NSPAWN_UNIFIED_HIERARCHY=1 exec systemd-nspawn --quiet --boot --register=no --keep-unit \
-        --private-network --console=passive --directory="$0" --bind="$1:/srv/nvml"' "$0" "$2"
-"""
 POOL = """
 import time
 from harness.pool import Pool, difficulty_for
@@ -60,31 +51,10 @@ UNIT_FILES = {
 }
 
 
-def child_of(pid):
-    return wait_for(Path(f"/proc/{pid}/task/{pid}/children").read_text).split()[0]
-
-
-class Container:
+class Service(Container):
     def __init__(self, root, init, nvml):
-        self.root = root
-        self.init = init
+        super().__init__(root, init)
         self.nvml = nvml
-
-    def attempt(self, *command):
-        return subprocess.run(
-            ["nsenter", "--all", "--target", self.init, *command], capture_output=True, text=True, timeout=90
-        )
-
-    def run(self, *command):
-        result = self.attempt(*command)
-        assert result.returncode == 0, result.stdout + result.stderr + self.journal()
-        return result.stdout.strip()
-
-    def journal(self, *filters):
-        return self.attempt("journalctl", "--output=cat", "--lines=60", *filters).stdout
-
-    def show(self, name, unit="adit"):
-        return self.run("systemctl", "show", "--value", "--property", name, unit)
 
     def send(self, name, unit):
         self.run("systemctl", "kill", "--kill-whom=main", f"--signal={name}", unit)
@@ -95,12 +65,6 @@ class Container:
     def configure(self, port=3333, fan=70, more=""):
         (self.root / "etc/adit/adit.toml").write_text(CONFIG.format(port=port, fan=fan) + more)
 
-    def wait_for(self, condition):
-        try:
-            return wait_for(condition, 60)
-        except TimeoutError:
-            raise AssertionError(self.journal()) from None
-
     def wait_for_shares(self):
         self.wait_for(lambda: self.show("ActiveState") == "active")
         before = self.status()["accepted"]
@@ -108,19 +72,6 @@ class Container:
 
     def wait_for_fans(self, percent):
         self.wait_for(lambda: self.nvml.settings(0).get("fan_percent") == percent)
-
-
-@contextlib.contextmanager
-def own_cgroup():
-    mounts = [line.split() for line in Path("/proc/mounts").read_text().splitlines()]
-    folder = Path(next(mount[1] for mount in mounts if mount[2] == "cgroup2")) / f"adit-test-{os.getpid()}"
-    folder.mkdir()
-    try:
-        yield folder
-    finally:
-        wait_for(lambda: "populated 0" in (folder / "cgroup.events").read_text())
-        for inner, _, _ in os.walk(folder, topdown=False):
-            os.rmdir(inner)
 
 
 @pytest.fixture(scope="module")
@@ -134,12 +85,8 @@ def container(make_root):
 
     with contextlib.ExitStack() as stack:
         nvml = stack.enter_context(Nvml())
-        cgroup = stack.enter_context(own_cgroup())
-        boot = stack.enter_context(subprocess.Popen(["sh", "-c", BOOT, root, cgroup, nvml.folder]))
-        stack.callback(boot.send_signal, signal.SIGKILL)
-        bus = "root/run/dbus/system_bus_socket"
-        wait_for(lambda: Path(f"/proc/{child_of(child_of(boot.pid))}/{bus}").exists(), 60)
-        container = Container(root, child_of(child_of(boot.pid)), nvml)
+        init = stack.enter_context(booted(root, "--private-network", f"--bind={nvml.folder}:/srv/nvml"))
+        container = Service(root, init, nvml)
         container.run("systemd-sysusers", "/usr/local/lib/sysusers.d/adit.conf")
         container.run(
             "install", "-D", "-m640", "-gadit", "/usr/local/share/adit/adit.toml", "/etc/adit/adit.toml"

@@ -1,0 +1,15 @@
+# A failure is kept for the report, which a rig that had left the play would miss.
+- name: Change a rig
+  block:
+    - name: Send the file
+      ansible.builtin.include_tasks: "{{ adit_tasks_by_suffix[send | splitext | last] }}"
+
+    - name: Note the success
+      ansible.builtin.set_fact:
+        adit_done: true
+        adit_outcome: done
+  rescue:
+    - name: Note the failure
+      ansible.builtin.set_fact:
+        adit_done: false
+        adit_outcome: "FAILED: {{ ansible_failed_result.msg }}"

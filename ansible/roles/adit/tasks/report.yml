@@ -1,0 +1,17 @@
+- name: Ask each rig how it is doing
+  rig_shell:
+    script: adit status | sed '/^$/,$d'
+  register: adit_summary
+  changed_when: false
+  failed_when: false
+
+- name: Report each rig
+  ansible.builtin.debug:
+    msg:
+      outcome: "{{ adit_outcome | default('left alone, since ' ~ adit_first_rig ~ ' failed') }}"
+      status: "{{ adit_summary.stdout_lines or [adit_summary.msg] }}"
+
+- name: Fail where the change did
+  ansible.builtin.fail:
+    msg: "{{ adit_outcome }}"
+  when: not adit_done | default(true)
