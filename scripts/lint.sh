@@ -17,6 +17,7 @@ files "${native[@]}" | xargs -0 clang-format --dry-run --Werror
 git grep -zlE --untracked '^(#!/.*[/ ](ba)?sh$|# shellcheck shell=)' | xargs -0 shellcheck
 ruff check --no-cache --quiet
 ruff format --no-cache --quiet --check
+mypy --no-error-summary
 
 # One line of arguments for each run of clang-tidy. Most of its time goes on the libraries' headers, so it
 # takes a folder's files as one, where their private names do not clash.

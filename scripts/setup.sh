@@ -64,6 +64,7 @@ libclang-rt-dev       libfuzzer                          fuzz
 clang-format          command:clang-format               lint
 clang-tidy            command:clang-tidy                 lint
 shellcheck            command:shellcheck                 lint
+mypy                  command:mypy                       lint
 '
 
 node_folder() { dirname "$(dirname "$(realpath "$(command -v node)")")"; }

@@ -7,17 +7,23 @@ import shutil
 import signal
 import subprocess
 import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
 from pathlib import Path
+from typing import Any
 
 import pytest
 
 from harness.miner import RELEASE, ROOT, is_running, run, wait_for
+from harness.nvml import Nvml
+from harness.pool import Pool
 
+Start = Callable[[], subprocess.Popen]
 HOSTILE = "a\"b\\c'd $(touch x) `touch x` <b>&é"
 
 
 class Hive:
-    def __init__(self, top):
+    def __init__(self, top: Path) -> None:
         self.folder = Path(shutil.copytree(ROOT / "packaging/hive", top / "hive/miners/custom/adit"))
         (self.folder / "adit").symlink_to(RELEASE)
         manifest = self.folder / "h-manifest.conf"
@@ -25,7 +31,7 @@ class Hive:
         self.socket = top / "run/adit/adit.sock"
         self.log = top / "var/log/miner/adit/adit.log"
 
-    def source(self, script, before="", after=""):
+    def source(self, script: str, before: str = "", after: str = "") -> list[str]:
         """The caller goes on afterwards, in its own folder and with its own umask."""
         path = shlex.quote(str(self.folder / script))
         result = run("bash", "-c", f"umask 022; {before}\nsource {path}\n{after}\npwd; umask", cwd="/")
@@ -33,34 +39,41 @@ class Hive:
         assert (folder, mask) == ("/", "0022"), result.stderr
         return lines
 
-    def configure(self, url, template="wallet.rig", password="", algo="sha256d", extra=""):
+    def configure(
+        self,
+        url: str,
+        template: str = "wallet.rig",
+        password: str = "",
+        algo: str = "sha256d",
+        extra: str = "",
+    ) -> None:
         fields = {"URL": url, "TEMPLATE": template, "PASS": password, "ALGO": algo, "USER_CONFIG": extra}
         self.source("h-config.sh", ";".join(f"CUSTOM_{k}={shlex.quote(v)}" for k, v in fields.items()))
 
-    def effective_config(self):
+    def effective_config(self) -> dict:
         result = run(RELEASE, "check", "--json", self.folder / "adit.toml")
         assert result.returncode == 0, result.stderr
         return json.loads(result.stdout)
 
-    def stats(self):
+    def stats(self) -> list[Any]:
         return [
             *map(json.loads, self.source("h-stats.sh", "khs=7 stats=old", 'printf "%s\n" "$khs" "$stats"'))
         ]
 
-    def status(self):
+    def status(self) -> dict:
         return json.loads(run(RELEASE, "status", "--json", "--socket", self.socket).stdout)
 
 
 @pytest.fixture
-def hive():
+def hive() -> Iterator[Hive]:
     # Not tmp_path, which may be too long for a socket.
     with tempfile.TemporaryDirectory(prefix="adit-") as top:
         yield Hive(Path(top))
 
 
 @pytest.fixture
-def start(hive, stack, nvml):
-    def start():
+def start(hive: Hive, stack: ExitStack, nvml: Nvml) -> Start:
+    def start() -> subprocess.Popen:
         process = subprocess.Popen(
             [hive.folder / "h-run.sh"],
             stdout=subprocess.DEVNULL,
@@ -75,13 +88,13 @@ def start(hive, stack, nvml):
     return start
 
 
-def test_the_stats_of_a_running_miner(hive, start, pool, nvml):
+def test_the_stats_of_a_running_miner(hive: Hive, start: Start, pool: Pool, nvml: Nvml) -> None:
     nvml.set(1, temp_c=61)
     extra = "--backend cpu -d 0,1\n[[gpu]]\nmatch = 1\nfan_percent = 70"
     hive.configure(f"127.0.0.1:{pool.port}", extra=extra)
     screen = start()
 
-    def has_all(stats):
+    def has_all(stats: dict) -> bool:
         return len(stats["hs"]) == 2 and all(stats["hs"] + stats["temp"]) and stats["fan"][1] == 70
 
     wait_for(lambda: (status := hive.status())["accepted"] and status["uptime_s"] > 1)
@@ -107,7 +120,9 @@ def test_the_stats_of_a_running_miner(hive, start, pool, nvml):
     assert hive.stats() == [0, None]
 
 
-def test_fields_reach_the_pool_as_they_are_and_the_miner_ends_with_its_screen(hive, start, pool):
+def test_fields_reach_the_pool_as_they_are_and_the_miner_ends_with_its_screen(
+    hive: Hive, start: Start, pool: Pool
+) -> None:
     hive.configure(pool.url, HOSTILE, "secret " + HOSTILE + "\n[rig]", extra="--backend 'cpu'")
     screen = start()
     pool.wait_for_shares(1)
@@ -121,7 +136,7 @@ def test_fields_reach_the_pool_as_they_are_and_the_miner_ends_with_its_screen(hi
     wait_for(lambda: not is_running(worker) and not hive.socket.exists())
 
 
-def test_spare_pools_and_hives_names_of_algorithms(hive):
+def test_spare_pools_and_hives_names_of_algorithms(hive: Hive) -> None:
     hive.configure(" one.example:1\r\nstratum+ssl://two.example:2 ", algo="equihash 144/5")
     assert [(pool["url"], pool["algo"]) for pool in hive.effective_config()["pool"]] == [
         ("stratum+tcp://one.example:1", "equihash_144_5"),
@@ -129,7 +144,7 @@ def test_spare_pools_and_hives_names_of_algorithms(hive):
     ]
 
 
-def test_stats_of_equihash_on_a_card_without_readings():
+def test_stats_of_equihash_on_a_card_without_readings() -> None:
     card = {"rate": 61.5, "pci": "0000:c1:00.0", "temp_c": None, "fan_percent": None}
     status = {"rate": 61.5, "uptime_s": 1.9, "algo": "equihash_144_5", "devices": [card]}
     output = run("jq", "-cf", ROOT / "packaging/hive/stats.jq", input=json.dumps(status)).stdout
@@ -149,7 +164,7 @@ def test_stats_of_equihash_on_a_card_without_readings():
         ({"extra": "--backend cpu -d $(touch${IFS}x)"}, "$(touch${IFS}x)"),
     ],
 )
-def test_a_bad_flight_sheet_is_refused_in_the_log(hive, fields, cause):
+def test_a_bad_flight_sheet_is_refused_in_the_log(hive: Hive, fields: dict[str, str], cause: str) -> None:
     hive.configure(**{"url": "127.0.0.1:1", "extra": "--backend cpu", **fields})
     assert run(hive.folder / "h-run.sh", timeout=30).returncode == 2
     assert cause in hive.log.read_text() and not (hive.folder / "x").exists()

@@ -5,7 +5,7 @@ import re
 from harness.miner import RELEASE, ROOT, run
 
 
-def test_it_has_every_command_of_the_help_with_all_its_flags():
+def test_it_has_every_command_of_the_help_with_all_its_flags() -> None:
     result = run(ROOT / "packaging/man-page.sh", RELEASE)
     assert result.returncode == 0, result.stderr
     text = result.stdout.replace("\\-", "-").replace("\\&", "").split("\n.SH FILES")[0]

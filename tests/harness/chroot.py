@@ -1,6 +1,7 @@
 """Runs a command in a Debian root."""
 
 import subprocess
+from pathlib import Path
 
 # Mounts end with the namespace, so that removing the root afterwards touches nothing else.
 ENTER = """
@@ -11,7 +12,7 @@ exec chroot "$0" env -i HOME=/home/miner PATH=/usr/local/bin:/usr/bin:/bin \
 """
 
 
-def enter(root, *command):
+def enter(root: Path, *command: str) -> subprocess.CompletedProcess[str]:
     return subprocess.run(
         ["unshare", "--mount", "--pid", "--fork", "sh", "-c", ENTER, root, *command],
         stdin=subprocess.DEVNULL,

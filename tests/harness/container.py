@@ -4,7 +4,9 @@ import contextlib
 import os
 import signal
 import subprocess
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Any
 
 from harness.miner import wait_for
 
@@ -18,12 +20,12 @@ exec unshare --mount --cgroup --pid --fork --kill-child --mount-proc sh -c '
 """
 
 
-def child_of(pid):
+def child_of(pid: int | str) -> str:
     return wait_for(Path(f"/proc/{pid}/task/{pid}/children").read_text).split()[0]
 
 
 @contextlib.contextmanager
-def own_cgroup(name):
+def own_cgroup(name: str) -> Iterator[Path]:
     mounts = [line.split() for line in Path("/proc/mounts").read_text().splitlines()]
     folder = (
         Path(next(mount[1] for mount in mounts if mount[2] == "cgroup2")) / f"adit-test-{os.getpid()}-{name}"
@@ -38,7 +40,7 @@ def own_cgroup(name):
 
 
 @contextlib.contextmanager
-def booted(root, *nspawn_options):
+def booted(root: Path, *nspawn_options: str) -> Iterator[str]:
     """Gives the process id of its systemd."""
     with (
         own_cgroup(root.name) as cgroup,
@@ -53,27 +55,27 @@ def booted(root, *nspawn_options):
 
 
 class Container:
-    def __init__(self, root, init):
+    def __init__(self, root: Path, init: str) -> None:
         self.root = root
         self.init = init
 
-    def attempt(self, *command):
+    def attempt(self, *command: str) -> subprocess.CompletedProcess[str]:
         return subprocess.run(
             ["nsenter", "--all", "--target", self.init, *command], capture_output=True, text=True, timeout=90
         )
 
-    def run(self, *command):
+    def run(self, *command: str) -> str:
         result = self.attempt(*command)
         assert result.returncode == 0, result.stdout + result.stderr + self.journal()
         return result.stdout.strip()
 
-    def journal(self, *filters):
+    def journal(self, *filters: str) -> str:
         return self.attempt("journalctl", "--output=cat", "--lines=60", *filters).stdout
 
-    def show(self, name, unit="adit"):
+    def show(self, name: str, unit: str = "adit") -> str:
         return self.run("systemctl", "show", "--value", "--property", name, unit)
 
-    def wait_for(self, condition):
+    def wait_for(self, condition: Callable[[], Any]) -> Any:
         try:
             return wait_for(condition, 60)
         except TimeoutError:

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from pathlib import Path
 
 from harness.container import Container
 from harness.miner import ROOT
@@ -18,10 +19,12 @@ PACKAGES = [
     "ca-certificates",
     "tzdata",
 ]
+SUDO_PASSWORD = "hunter2-for-sudo"
 SSHD = """
 ListenAddress 127.0.0.1:{port}
 AuthorizedKeysFile /etc/ssh/test_key.pub
 AuthenticationMethods publickey
+UsePAM yes
 SetEnv ADIT_RIG_ROOT=/srv/rig
 """
 
@@ -52,12 +55,12 @@ STAND_INS = {
 }
 
 
-def prepare(root, public_key):
+def prepare(root: Path, public_key: Path) -> int:
     """Returns the port of its sshd."""
     port = free_port()
-    (root / "etc/ssh/sshd_config").write_text(SSHD.format(port=port) + "UsePAM yes\n")
+    (root / "etc/ssh/sshd_config").write_text(SSHD.format(port=port))
     shutil.copy(public_key, root / "etc/ssh/test_key.pub")
-    (root / "etc/sudoers.d/owner").write_text("owner ALL=(ALL) NOPASSWD: ALL\nDefaults !fqdn\n")
+    (root / "etc/sudoers.d/owner").write_text("owner ALL=(ALL) ALL\nDefaults !fqdn\n")
     # Three miners would leave Ansible no processor time.
     (root / "etc/systemd/system/adit.service.d").mkdir()
     (root / "etc/systemd/system/adit.service.d/test.conf").write_text("[Service]\nNice=19\n")
@@ -65,22 +68,22 @@ def prepare(root, public_key):
 
 
 class FleetRig(Container):
-    def __init__(self, root, init, port):
+    def __init__(self, root: Path, init: str, port: int) -> None:
         super().__init__(root, init)
         self.name = root.name
         self.port = port
         self.config = root / "etc/adit/adit.toml"
 
-    def install(self, deb):
+    def install(self, deb: Path) -> None:
         shutil.copy(deb, self.root / "srv/adit.deb")
         self.run("dpkg", "--install", "/srv/adit.deb")
-        self.run("useradd", "owner")
+        self.run("sh", "-c", f"useradd owner && echo owner:{SUDO_PASSWORD} | chpasswd")
         self.wait_for(lambda: is_listening(self.port))
 
-    def status(self):
+    def status(self) -> dict:
         return json.loads(self.run("adit", "status", "--json"))
 
-    def add_image_scripts(self):
+    def add_image_scripts(self) -> None:
         """The image's own scripts for updates, with slot A booted and proven."""
         for name in ("usr/bin", "usr/lib/adit-rig"):
             shutil.copytree(ROOT / "image/root" / name, self.root / name, dirs_exist_ok=True)
@@ -100,10 +103,10 @@ class FleetRig(Container):
             (self.root / "srv/rig" / name).parent.mkdir(parents=True, exist_ok=True)
             (self.root / "srv/rig" / name).write_text(text)
 
-    def remove_image_scripts(self):
+    def remove_image_scripts(self) -> None:
         self.run("sh", "-c", "rm -r /usr/bin/adit-rig /usr/lib/adit-rig /usr/local/bin/* /srv/rig")
 
-    def booted_system(self):
+    def booted_system(self) -> bytes:
         """The bundle in the slot that runs."""
         slot = (self.root / "srv/rig/proc/cmdline").read_text().strip()[-1]
         return (self.root / f"srv/rig/slot-{slot}").read_bytes()

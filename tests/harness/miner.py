@@ -44,7 +44,7 @@ def wait_for(condition: Callable[[], Any], seconds: float = 30) -> Any:
     return value
 
 
-def run(binary: Path, *arguments: Any, **options: Any) -> subprocess.CompletedProcess:
+def run(binary: Path | str, *arguments: Any, **options: Any) -> subprocess.CompletedProcess:
     options.setdefault("timeout", 300)
     return subprocess.run([binary, *map(str, arguments)], capture_output=True, text=True, **options)
 

@@ -6,6 +6,9 @@ import os
 import random
 import re
 import subprocess
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
 
 import pytest
 
@@ -17,11 +20,18 @@ from harness.pool import Pool, difficulty_for
 from harness.ports import free_port
 
 PASSWORD = "hunter2 {{ 6 * 7 }} $HOME '"
+BY_SUDO = f"owner ansible_become=true ansible_become_password={fleet.SUDO_PASSWORD}"
 PLAYBOOK = ROOT / "ansible/rollout.yml"
 LEFT_ALONE = "left alone, since rig1 failed"
 
+Rigs = list[fleet.FleetRig]
+Pools = list[Pool]
+StartPools = Callable[..., Pools]
+Send = Callable[..., "Rollout"]
+SendBundle = Callable[..., tuple["Rollout", bytes]]
 
-def config_for(pool):
+
+def config_for(pool: Pool) -> str:
     return f"""
 [rig]
 backend = "cpu"
@@ -34,14 +44,14 @@ algo = "sha256d"
 
 
 @pytest.fixture(scope="module")
-def key(tmp_path_factory):
+def key(tmp_path_factory: pytest.TempPathFactory) -> Path:
     path = tmp_path_factory.mktemp("ssh") / "key"
     subprocess.run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", path], check=True)
     return path
 
 
 @pytest.fixture(scope="module")
-def containers(make_root, key):
+def containers(make_root: Callable[..., Path], key: Path) -> Iterator[Rigs]:
     base = make_root("bookworm", *fleet.PACKAGES)
     assert not list(base.glob("usr/bin/python*"))
     with contextlib.ExitStack() as stack:
@@ -58,7 +68,7 @@ def containers(make_root, key):
 
 
 @pytest.fixture
-def start_pools():
+def start_pools() -> Iterator[StartPools]:
     """One for each rig, as a pool serves one connection."""
     with contextlib.ExitStack() as stack:
         yield lambda **settings: [
@@ -67,12 +77,12 @@ def start_pools():
 
 
 @pytest.fixture
-def old_pools(start_pools):
+def old_pools(start_pools: StartPools) -> Pools:
     return start_pools()
 
 
 @pytest.fixture
-def rigs(containers, old_pools):
+def rigs(containers: Rigs, old_pools: Pools) -> Iterator[Rigs]:
     for rig, pool in zip(containers, old_pools, strict=True):
         rig.config.write_text(config_for(pool))
         rig.run("systemctl", "start", "adit")
@@ -83,7 +93,7 @@ def rigs(containers, old_pools):
 
 
 @pytest.fixture
-def image_rigs(rigs):
+def image_rigs(rigs: Rigs) -> Iterator[Rigs]:
     for rig in rigs:
         rig.add_image_scripts()
     yield rigs
@@ -92,7 +102,7 @@ def image_rigs(rigs):
 
 
 class Rollout:
-    def __init__(self, result):
+    def __init__(self, result: subprocess.CompletedProcess[str]) -> None:
         self.succeeded = result.returncode == 0
         self.output = result.stdout + result.stderr
         assert "hunter2" not in self.output
@@ -104,14 +114,16 @@ class Rollout:
 
 
 @pytest.fixture
-def send(containers, key, tmp_path):
+def send(containers: Rigs, key: Path, tmp_path: Path) -> Send:
     """Runs the playbook in tmp_path. A rig that is `off` has nothing at its port."""
 
-    def send(name, *options, share_wait_s=60, off=None, with_sudo="rig2"):
+    def send(
+        name: str | Path, *options: str, share_wait_s: int = 60, off: str = "", with_sudo: str = "rig2"
+    ) -> Rollout:
         inventory = known_hosts = ""
         for rig in containers:
             port = free_port() if rig.name == off else rig.port
-            login = "owner ansible_become=true" if rig.name == with_sudo else "root"
+            login = BY_SUDO if rig.name == with_sudo else "root"
             inventory += f"{rig.name} ansible_host=127.0.0.1 ansible_port={port} ansible_user={login}\n"
             known_hosts += (
                 f"[127.0.0.1]:{port} " + (rig.root / "etc/ssh/ssh_host_ed25519_key.pub").read_text()
@@ -142,8 +154,8 @@ def send(containers, key, tmp_path):
 
 
 @pytest.fixture
-def send_configs(send, tmp_path):
-    def send_configs(pools, *options, **settings):
+def send_configs(send: Send, tmp_path: Path) -> Send:
+    def send_configs(pools: Pools, *options: str, **settings: Any) -> Rollout:
         for number, pool in enumerate(pools, 1):
             (tmp_path / f"rig{number}.toml").write_text(config_for(pool))
         return send("{{ inventory_hostname }}.toml", *options, **settings)
@@ -151,28 +163,30 @@ def send_configs(send, tmp_path):
     return send_configs
 
 
-def pids(rigs):
+def pids(rigs: Rigs) -> list[str]:
     return [rig.show("MainPID") for rig in rigs]
 
 
-def assert_mining(rigs, pools):
+def assert_mining(rigs: Rigs, pools: Pools) -> None:
     for rig, pool in zip(rigs, pools, strict=True):
         assert rig.config.read_text() == config_for(pool)
         pool.wait_for_shares(1)
 
 
-def assert_stopped_at_the_first(rollout, cause):
+def assert_stopped_at_the_first(rollout: Rollout, cause: str) -> None:
     assert not rollout.succeeded and rollout.outcomes[1:] == [LEFT_ALONE] * 2, rollout.output
     assert rollout.outcomes[0].startswith("FAILED: ") and cause in rollout.outcomes[0], rollout.output
 
 
-def test_the_example_inventory_suits_the_playbook():
+def test_the_example_inventory_suits_the_playbook() -> None:
     inventory = ROOT / "ansible/inventory.ini"
     result = run("ansible-playbook", "-i", inventory, PLAYBOOK, "--syntax-check", stdin=subprocess.DEVNULL)
     assert (result.returncode, result.stderr) == (0, "")
 
 
-def test_a_config_reaches_three_rigs_after_the_first_has_had_a_share(rigs, start_pools, send_configs):
+def test_a_config_reaches_three_rigs_after_the_first_has_had_a_share(
+    rigs: Rigs, start_pools: StartPools, send_configs: Send
+) -> None:
     pools = start_pools()
     rollout = send_configs(pools, "-vvvv", "--diff")
     assert rollout.succeeded and rollout.outcomes == ["done"] * 3, rollout.output
@@ -190,8 +204,8 @@ def test_a_config_reaches_three_rigs_after_the_first_has_had_a_share(rigs, start
 
 @pytest.mark.parametrize("fault", ["accept_login", "accept_shares"])
 def test_a_bad_pool_stops_at_the_first_which_mines_on_as_before(
-    rigs, old_pools, start_pools, send_configs, fault
-):
+    rigs: Rigs, old_pools: Pools, start_pools: StartPools, send_configs: Send, fault: str
+) -> None:
     pools = start_pools(**{fault: False})
     rollout = send_configs(pools, "-vvvv", share_wait_s=5)
     assert_stopped_at_the_first(rollout, "no share was accepted")
@@ -200,20 +214,22 @@ def test_a_bad_pool_stops_at_the_first_which_mines_on_as_before(
     assert_mining(rigs, old_pools)
 
 
-def test_a_broken_config_from_the_vault_is_refused_with_its_line(rigs, old_pools, send, tmp_path):
-    (tmp_path / "adit.toml").write_text(config_for(old_pools[0]).replace("password", "pasword"))
+def test_a_broken_config_from_the_vault_is_refused_with_its_line_and_its_text_as_it_is(
+    rigs: Rigs, old_pools: Pools, send: Send, tmp_path: Path
+) -> None:
+    (tmp_path / "adit.toml").write_text(config_for(old_pools[0]).replace("password", '"{{ 6 * 7 }}"'))
     (tmp_path / "vault-key").write_text("sesame")
     vault = "--vault-password-file=vault-key"
     run(
         "ansible-vault", "encrypt", vault, "adit.toml", cwd=tmp_path, stdin=subprocess.DEVNULL
     ).check_returncode()
-    assert_stopped_at_the_first(send("adit.toml", vault), "adit.toml:7: pool.pasword: unknown key")
+    assert_stopped_at_the_first(send("adit.toml", vault), "adit.toml:7: pool.{{ 6 * 7 }}: unknown key")
     assert_mining(rigs, old_pools)
 
 
 def test_a_rig_that_is_off_stops_the_others_only_if_it_is_the_first(
-    rigs, old_pools, start_pools, send_configs
-):
+    rigs: Rigs, old_pools: Pools, start_pools: StartPools, send_configs: Send
+) -> None:
     pools = start_pools()
     assert_stopped_at_the_first(send_configs(pools, off="rig1"), "Connection refused")
     assert_mining(rigs, old_pools)
@@ -224,7 +240,7 @@ def test_a_rig_that_is_off_stops_the_others_only_if_it_is_the_first(
     assert_mining(rigs, [pools[0], old_pools[1], pools[2]])
 
 
-def test_bad_requests(rigs, send, tmp_path):
+def test_bad_requests(rigs: Rigs, send: Send, tmp_path: Path) -> None:
     before = pids(rigs)
     for name, *options in [["adit.conf"], ["adit.toml", "--check"]]:
         rollout = send(name, *options)
@@ -237,7 +253,7 @@ def test_bad_requests(rigs, send, tmp_path):
     assert pids(rigs) == before
 
 
-def test_a_package_restarts_every_miner_on_its_config(rigs, old_pools, send):
+def test_a_package_restarts_every_miner_on_its_config(rigs: Rigs, old_pools: Pools, send: Send) -> None:
     before = pids(rigs)
     rollout = send(package(DEB))
     assert rollout.succeeded and rollout.outcomes == ["done"] * 3, rollout.output
@@ -245,7 +261,7 @@ def test_a_package_restarts_every_miner_on_its_config(rigs, old_pools, send):
     assert_mining(rigs, old_pools)
 
 
-def test_shares_from_before_a_package_do_not_count(rigs, send):
+def test_shares_from_before_a_package_do_not_count(rigs: Rigs, send: Send) -> None:
     forbid_restarts = rigs[0].root / "usr/sbin/policy-rc.d"
     forbid_restarts.write_text("#!/bin/sh\nexit 101\n")
     forbid_restarts.chmod(0o755)
@@ -256,16 +272,16 @@ def test_shares_from_before_a_package_do_not_count(rigs, send):
 
 
 @pytest.fixture
-def send_bundle(send, tmp_path):
-    def send_bundle(first_line, **settings):
+def send_bundle(send: Send, tmp_path: Path) -> SendBundle:
+    def send_bundle(first_line: bytes, **settings: Any) -> tuple[Rollout, bytes]:
         content = first_line + b"\n" + random.randbytes(5_000_000)
         (tmp_path / "update.raucb").write_bytes(content)
-        return send("update.raucb", with_sudo=None, **settings), content
+        return send("update.raucb", with_sudo="", **settings), content
 
     return send_bundle
 
 
-def test_a_bundle_reaches_three_rigs(image_rigs, old_pools, send_bundle):
+def test_a_bundle_reaches_three_rigs(image_rigs: Rigs, old_pools: Pools, send_bundle: SendBundle) -> None:
     rollout, bundle = send_bundle(b"sound")
     assert rollout.succeeded and rollout.outcomes == ["done"] * 3, rollout.output
     assert all(rig.booted_system() == bundle for rig in image_rigs)
@@ -273,27 +289,33 @@ def test_a_bundle_reaches_three_rigs(image_rigs, old_pools, send_bundle):
 
 
 @pytest.mark.parametrize(("kind", "cause"), [(b"unsigned", "was not installed"), (b"broken", "went back")])
-def test_a_bad_bundle_stops_at_the_first(image_rigs, old_pools, send_bundle, kind, cause):
+def test_a_bad_bundle_stops_at_the_first(
+    image_rigs: Rigs, old_pools: Pools, send_bundle: SendBundle, kind: bytes, cause: str
+) -> None:
     others = pids(image_rigs[1:])
     assert_stopped_at_the_first(send_bundle(kind)[0], cause)
     assert [rig.booted_system() for rig in image_rigs] == [b"sound\n"] * 3 and pids(image_rigs[1:]) == others
     assert_mining(image_rigs, old_pools)
 
 
-def test_a_bundle_that_gets_no_share_stops_at_the_first(image_rigs, old_pools, send_bundle):
+def test_a_bundle_that_gets_no_share_stops_at_the_first(
+    image_rigs: Rigs, old_pools: Pools, send_bundle: SendBundle
+) -> None:
     old_pools[0].accept_shares = False
     rollout, bundle = send_bundle(b"sound", share_wait_s=2)
     assert_stopped_at_the_first(rollout, "no share was accepted")
     assert [rig.booted_system() == bundle for rig in image_rigs] == [True, False, False]
 
 
-def test_an_image_rig_says_why_it_takes_no_update(image_rigs, send, send_bundle):
+def test_an_image_rig_says_why_it_takes_no_update(
+    image_rigs: Rigs, send: Send, send_bundle: SendBundle
+) -> None:
     assert_stopped_at_the_first(send(package(DEB)), "It runs the rig image")
     (image_rigs[0].root / "srv/rig/config/update.crt").unlink()
     assert_stopped_at_the_first(send_bundle(b"sound")[0], "no update.crt")
 
 
-def test_removing_the_package_stops_the_service(rigs):
+def test_removing_the_package_stops_the_service(rigs: Rigs) -> None:
     rig = rigs[0]
     rig.run("dpkg", "--remove", "adit")
     try:

@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import tarfile
+from collections.abc import Callable
 from pathlib import Path
 
 import pytest
@@ -51,30 +52,30 @@ echo "$stats"
 
 
 class Machine:
-    def __init__(self, root):
+    def __init__(self, root: Path) -> None:
         self.root = root
         shutil.copytree(DIST, root / "srv", dirs_exist_ok=True)
 
-    def run(self, script, *arguments):
+    def run(self, script: str, *arguments: str) -> str:
         result = enter(self.root, "bash", "-ec", f"PATH=$PATH:/usr/sbin\n{script}", *arguments)
         assert result.returncode == 0, result.stdout[-6000:]
         return result.stdout
 
 
 @pytest.fixture(scope="module", params=["bookworm", "trixie"])
-def machine(request, make_root):
+def machine(request: pytest.FixtureRequest, make_root: Callable[..., Path]) -> Machine:
     """With the .deb, and so with the libraries that the other two need. Hive OS has jq."""
     machine = Machine(make_root(request.param, "jq"))
     machine.run("apt-get update -qq && apt-get install -qq --no-install-recommends /srv/*.deb")
     return machine
 
 
-def test_the_checksums_cover_the_three_packages():
+def test_the_checksums_cover_the_three_packages() -> None:
     result = run("sha256sum", "--check", "--strict", "SHA256SUMS", cwd=DIST)
     assert result.stdout.splitlines() == [f"{package(kind).name}: OK" for kind in (DEB, TARBALL, HIVE)]
 
 
-def test_the_deb_runs_the_demo(machine):
+def test_the_deb_runs_the_demo(machine: Machine) -> None:
     assert "sm_61" in machine.run("adit --version")
     assert DEMO_PASSED in machine.run(f"{AS_NOBODY} /usr/bin/adit demo")
     assert machine.run("dpkg --verify adit") == ""
@@ -84,13 +85,13 @@ def test_the_deb_runs_the_demo(machine):
     assert (page.returncode, page.stderr) == (0, "") and "--shares-limit" in page.stdout
 
 
-def test_the_config_outlasts_all_but_a_purge(machine):
+def test_the_config_outlasts_all_but_a_purge(machine: Machine) -> None:
     machine.run("echo '# mine' >>/etc/adit/adit.toml; dpkg -i /srv/*.deb; dpkg -r adit; dpkg -i /srv/*.deb")
     assert "# mine" in machine.run("cat /etc/adit/adit.toml")
     machine.run("dpkg --purge adit; test ! -e /etc/adit; test ! -e /usr/bin/adit; dpkg -i /srv/*.deb")
 
 
-def test_the_tarball_runs_the_demo(machine):
+def test_the_tarball_runs_the_demo(machine: Machine) -> None:
     machine.run("tar -xf /srv/*-linux-x86_64.tar.gz -C /usr/local --strip-components=1 --no-overwrite-dir")
     try:
         assert DEMO_PASSED in machine.run(f"{AS_NOBODY} /usr/local/bin/adit demo")
@@ -99,7 +100,7 @@ def test_the_tarball_runs_the_demo(machine):
         machine.run("rm /usr/local/bin/adit")
 
 
-def test_the_hive_package_mines_from_its_own_paths(machine):
+def test_the_hive_package_mines_from_its_own_paths(machine: Machine) -> None:
     with Pool() as pool:
         stats = json.loads(machine.run(ON_HIVE, package(HIVE).name, str(pool.port)))
     assert f"adit-{stats['ver']}.tar.gz" == package(HIVE).name and stats["ar"][0] <= len(pool.shares)
@@ -108,7 +109,7 @@ def test_the_hive_package_mines_from_its_own_paths(machine):
 
 
 @pytest.fixture(scope="module")
-def unpacked(tmp_path_factory):
+def unpacked(tmp_path_factory: pytest.TempPathFactory) -> dict[str, Path]:
     folders = {kind: tmp_path_factory.mktemp("package") for kind in (DEB, TARBALL, HIVE)}
     subprocess.run(["dpkg-deb", "--extract", package(DEB), folders[DEB]], check=True)
     for kind in (TARBALL, HIVE):
@@ -119,7 +120,7 @@ def unpacked(tmp_path_factory):
 
 
 @pytest.mark.parametrize("kind", [DEB, TARBALL, HIVE], ids=["deb", "tarball", "hive"])
-def test_the_licences_are_there(unpacked, kind):
+def test_the_licences_are_there(unpacked: dict[str, Path], kind: str) -> None:
     (folder,) = unpacked[kind].rglob("licences")
     assert "MIT License" in (folder.parent / "copyright").read_text()
     for name, words in {
@@ -132,15 +133,16 @@ def test_the_licences_are_there(unpacked, kind):
         assert words in (folder / name).read_text() and name in (folder / "NOTICE").read_text()
 
 
-def is_at_most(version, limit):
+def is_at_most(version: str, limit: str) -> bool:
     return run("dpkg", "--compare-versions", version, "le", limit).returncode == 0
 
 
-def test_ubuntu_22_04_has_the_symbols_and_packages_that_it_needs(unpacked):
+def test_ubuntu_22_04_has_the_symbols_and_packages_that_it_needs(unpacked: dict[str, Path]) -> None:
     if "VERSION_CODENAME=bookworm" not in Path("/etc/os-release").read_text():
         pytest.skip("only a build on Debian 12 is meant for Ubuntu 22.04")
     needs = run("readelf", "--version-info", unpacked[DEB] / "usr/bin/adit").stdout.split("Version needs")[1]
-    versions = [re.fullmatch(r"(\D+)_([\d._]+)", name).groups() for name in re.findall(r"Name: (\S+)", needs)]
+    versions = re.findall(r"Name: (\D+)_([\d._]+) ", needs)
+    assert len(versions) == needs.count("Name: ")
     assert {family for family, _ in versions} == UBUNTU_SYMBOLS.keys()
     assert [
         need for need in versions if not is_at_most(need[1].replace("_", "."), UBUNTU_SYMBOLS[need[0]])

@@ -4,8 +4,11 @@ Ansible's copy needs Python on the rig, and its raw has no standard input. The f
 the task, so no verbosity shows it. A rig that is out of reach just fails, so `until` can wait out a reboot.
 """
 
+from __future__ import annotations
+
 import shlex
 from pathlib import Path
+from typing import Any
 
 from ansible.errors import AnsibleActionFail, AnsibleConnectionFailure
 from ansible.plugins.action import ActionBase
@@ -17,7 +20,7 @@ WRAPPER = 'bash -euo pipefail -c "$@"; status=$?; cat >/dev/null; exit $status'
 class ActionModule(ActionBase):
     _VALID_ARGS = frozenset(["script", "arguments", "input_file"])
 
-    def run(self, tmp=None, task_vars=None):
+    def run(self, tmp: None = None, task_vars: dict[str, Any] | None = None) -> dict[str, Any]:
         super().run(tmp, task_vars)
         args = self._task.args
         arguments = map(str, args.get("arguments", []))
@@ -37,7 +40,7 @@ class ActionModule(ActionBase):
             "msg": "; ".join(result["stderr_lines"]) or f"exit status {result['rc']}",
         }
 
-    def _read(self, name):
+    def _read(self, name: str) -> bytes:
         """A relative name starts where Ansible was started. A file from ansible-vault is decrypted."""
         path = Path(name).expanduser().absolute()
         if not path.is_file() or path.stat().st_size == 0:
