@@ -41,6 +41,7 @@ make_deb() {
     install -D -m 755 -t "$root/DEBIAN" "$sources"/packaging/debian/{postinst,prerm,postrm}
     # dpkg-shlibdeps works only in what looks like a source package.
     touch "$work/debian/control"
+    cp "$sources/packaging/debian/shlibs.local" "$work/debian"
     libraries=$(cd "$work" && dpkg-shlibdeps -O "$root/usr/bin/adit")
     sed "s/@VERSION@/$version/; s/@SIZE@/$size/; s/@LIBRARIES@/${libraries#*=}/" \
         "$sources/packaging/debian/control" >"$root/DEBIAN/control"

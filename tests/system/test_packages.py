@@ -75,8 +75,13 @@ def test_the_checksums_cover_the_three_packages() -> None:
     assert result.stdout.splitlines() == [f"{package(kind).name}: OK" for kind in (DEB, TARBALL, HIVE)]
 
 
+def test_all_three_hold_the_release(unpacked: dict[str, Path]) -> None:
+    for folder in unpacked.values():
+        (program,) = filter(Path.is_file, folder.rglob("adit"))
+        assert re.search(r"CUDA 12\.9 for sm_61.*120", run(program, "--version").stdout)
+
+
 def test_the_deb_runs_the_demo(machine: Machine) -> None:
-    assert "sm_61" in machine.run("adit --version")
     assert DEMO_PASSED in machine.run(f"{AS_NOBODY} /usr/bin/adit demo")
     assert machine.run("dpkg --verify adit") == ""
     assert machine.run("stat -c '%U:%G %a' /etc/adit/adit.toml") == "root:adit 640\n"
