@@ -4,6 +4,6 @@
 namespace adit::kernels {
 
 [[maybe_unused]] static const bool registered =
-    register_scanner<DirectScanner<Bmw512Search, 512, 1>>("bmw512");
+    register_scanner<DirectScanner<Bmw512Search, 256, 1>>("bmw512");
 
 }  // namespace adit::kernels
