@@ -32,6 +32,8 @@ struct SolverResult {
 /// Solves puzzles, which finish in the order of their launch.
 class Solver {
 public:
+    /// A puzzle's last kernels run beside the first of the next, and a third keeps the card busy meanwhile.
+    static constexpr size_t least_in_flight = 3;
     /// A fast card needs many in flight for the host to sleep through several, since waking it is dear.
     static constexpr size_t max_in_flight = 48;
 

@@ -74,6 +74,13 @@ public:
 
     uint32_t blocks() const { return blocks_; }
 
+    /// With a grid for so much of the card.
+    ResidentKernel part(uint32_t percent) const {
+        ResidentKernel smaller = *this;
+        smaller.blocks_ = std::max((blocks_ * percent + 50) / 100, 1U);
+        return smaller;
+    }
+
     void operator()(cudaStream_t stream, Parameters... arguments) const {
         launch_kernel(form_.kernel, blocks_, threads_, form_.shared_bytes, stream, arguments...);
         check(cudaGetLastError(), "launch a kernel");

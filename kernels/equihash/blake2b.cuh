@@ -20,6 +20,24 @@ struct alignas(16) Midstate {
     std::array<uint64_t, 2> message;
 };
 
+// Not const, or the compiler would turn the products back into shifts.
+[[maybe_unused]] static __constant__ uint32_t opaque_2_to_8 = 1U << 8, opaque_2_to_16 = 1U << 16;
+
+/// Rotates right by 16 or 24 bits in four steps on the multiply pipe, which is nearly idle, in the place of
+/// two on the logic pipe. Before Volta, multiplying is the dearer.
+template <int bits>
+ADIT_DEVICE uint64_t rotate_by_multiplying(uint64_t x) {
+#if __CUDA_ARCH__ >= 700
+    const uint32_t factor = bits == 16 ? opaque_2_to_16 : opaque_2_to_8;
+    const auto top = [](uint32_t word) {
+        return bits == 16 ? __dp2a_lo(word, 0x100U, 0U) : scale_byte(word, 3, 1, 0);
+    };
+    return join(high(x) * factor + top(low(x)), low(x) * factor + top(high(x)));
+#else
+    return rotate_left(x, 64 - bits);
+#endif
+}
+
 /// Half of the function G. A round has eight of those: four columns, then four diagonals.
 ADIT_DEVICE void half_mix(BlakeWords& v, const BlakeWords& message, int round, int step) {
     const int column = step / 2 % 4;
@@ -29,9 +47,9 @@ ADIT_DEVICE void half_mix(BlakeWords& v, const BlakeWords& message, int round, i
     uint64_t& c = v[8 + (column + 2 * slant) % 4];
     uint64_t& d = v[12 + (column + 3 * slant) % 4];
     a += b + message[blake_order(round, step)];
-    d = rotate_left(d ^ a, step % 2 == 0 ? 32 : 48);
+    d = step % 2 == 0 ? swap_halves(d ^ a) : rotate_by_multiplying<16>(d ^ a);
     c += d;
-    b = rotate_left(b ^ c, step % 2 == 0 ? 40 : 1);
+    b = step % 2 == 0 ? rotate_by_multiplying<24>(b ^ c) : rotate_left(b ^ c, 1);
 }
 
 /// The steps of the second block's first round that do not depend on the call's number.

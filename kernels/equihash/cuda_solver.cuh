@@ -1,11 +1,9 @@
-// Puzzles follow each other on one stream and share one workspace. Each costs the host one launch.
+// The host's side of the solver: orders go into a ring, and reports come back in their order.
 #pragma once
 
 #include <thread>
 
-#include "cuda/graph.cuh"
-#include "equihash/pipeline.cuh"
-#include "equihash/start.cuh"
+#include "equihash/schedule.cuh"
 
 namespace adit::kernels::equihash {
 
@@ -17,10 +15,7 @@ public:
     static constexpr Backend backend = Backend::cuda;
 
     explicit CudaSolver(const ScannerOptions& options)
-        : pipeline_(workspace_, options), graph_(stream_.get(), [this] {
-              start_next_puzzle(stream_.get(), orders_.get(), workspace_.d_state);
-              for (const auto& step : pipeline_.steps()) step(stream_.get());
-          }) {}
+        : schedule_(workspace_, orders_.get(), stream_.get(), options) {}
 
     /// Kernels that are still in flight would write to freed memory.
     ~CudaSolver() override { cudaStreamSynchronize(stream_.get()); }
@@ -31,13 +26,17 @@ public:
         if (launched_ - collected_ == max_in_flight) throw std::logic_error("too many puzzles in flight");
         const Slot& slot = slots_[launched_ % slots_.size()];
         (*orders_)[launched_ % max_in_flight] = order_for(puzzle, slot.report.get());
-        graph_(stream_.get());
-        check(cudaEventRecord(slot.done.get(), stream_.get()), "mark a puzzle's end");
+        schedule_.take_next_order();
         ++launched_;
+        mark_solved();
     }
 
     SolverResult collect(std::chrono::nanoseconds nap) override {
         if (launched_ == collected_) throw std::logic_error("no puzzle in flight");
+        if (collected_ == marked_) {
+            schedule_.solve_unsolved();
+            mark_solved();
+        }
         const Slot& slot = slots_[collected_++ % slots_.size()];
         cudaError_t state = cudaSuccess;
         while ((state = cudaEventQuery(slot.done.get())) == cudaErrorNotReady)
@@ -62,13 +61,19 @@ private:
         PinnedMemory<Report<D>> report = allocate_pinned<Report<D>>();
     };
 
+    void mark_solved() {
+        if (marked_ == launched_ - size_t{schedule_.has_unsolved()}) return;
+        check(cudaEventRecord(slots_[marked_++ % slots_.size()].done.get(), stream_.get()),
+              "mark a puzzle's end");
+    }
+
     Workspace<D> workspace_;
     std::array<Slot, max_in_flight> slots_;
     PinnedMemory<Orders> orders_ = allocate_pinned<Orders>();
     Stream stream_ = make_stream();
-    Pipeline<D> pipeline_;
-    Graph graph_;
+    Schedule<D> schedule_;
     size_t launched_ = 0;
+    size_t marked_ = 0;  ///< Those whose last kernel is on the stream.
     size_t collected_ = 0;
 };
 

@@ -27,24 +27,29 @@ struct Choice144_5 {
     /// The last bits of a hash, which no record holds. Each doubles the candidates.
     static constexpr uint32_t ignored_bits = 4;
     /// Records that a bucket has room for.
-    static constexpr uint32_t capacity = 8704;
+    static constexpr uint32_t capacity = 8448;
     /// A block's threads, and the records or pairs that each holds in its registers.
     static constexpr uint32_t threads = 512, items = 17;
     /// BLAKE2b calls of each thread between two sorts.
     static constexpr uint32_t calls = 6;
     static constexpr uint32_t max_candidates = 4096;
+    /// The part of the card that hashes beside the rounds of the puzzle before, and the part that is kept for
+    /// that puzzle's recovery. With no part for hashing, puzzles take turns.
+    static constexpr uint32_t hashing_percent = 32, recovery_percent = 20;
 };
 
+/// The size of a layer strays twice as far as that of the layer before, so more rounds need more room.
 struct Choice192_7 : Choice144_5 {
     static constexpr uint32_t n = 192, k = 7;
+    static constexpr uint32_t capacity = 8704;
 };
 
-/// The size of a layer strays twice as far as that of the layer before, so the last need much room.
+/// Its puzzles are so short that a graph with branches would cost the host too much.
 struct Choice200_9 : Choice144_5 {
     static constexpr uint32_t n = 200, k = 9;
     static constexpr uint32_t bucket_bits = 9, ignored_bits = 0, capacity = 5632;
     static constexpr uint32_t items = 11, calls = 4;
-    static constexpr uint32_t max_candidates = 16384;
+    static constexpr uint32_t max_candidates = 16384, hashing_percent = 0;
 };
 
 /// 144,5 in small, for tests. Its buckets are tight enough that most nonces fill some.

@@ -1,4 +1,4 @@
-// The kernels of one puzzle in their order, each fitted to the shared memory that a block may have.
+// The kernels of one side's puzzle, each fitted to the shared memory that a block may have.
 #pragma once
 
 #include <functional>
@@ -12,85 +12,103 @@
 
 namespace adit::kernels::equihash {
 
+/// Its kernels take the puzzle from the PuzzleState, so their arguments never change.
 template <class D>
 class Pipeline {
 public:
-    using Step = std::function<void(cudaStream_t)>;
-
-    Pipeline(const Workspace<D>& workspace, const ScannerOptions& options)
-        : workspace_(workspace), options_(options), d_dropped_(&workspace.d_state->counters.dropped) {
+    Pipeline(const Side<D>& side, const ScannerOptions& options)
+        : side_(side), options_(options), d_counters_(&side.d_state->counters) {
         require_shared(options, least_shared_bytes);
-        add_hashing();
+        hashing_ = hashing_step();
         add_rounds(std::make_integer_sequence<uint32_t, D::k - 1>());
-        add(last_round_kernel<D>, D::threads, sizeof(Matcher<D>), workspace.layers[D::k - 1],
-            workspace.candidates, d_dropped_);
+        rounds_.push_back(step(last_round_kernel<D>, D::threads, sizeof(Matcher<D>), side.layers[D::k - 1],
+                               side.candidates, &d_counters_->dropped));
         add_recovery();
     }
 
-    /// Hashing, the k rounds, a search and a weeding for each layer, and the report. They take the puzzle
-    /// from the PuzzleState, so their arguments never change.
-    const std::vector<Step>& steps() const { return steps_; }
+    /// On so much of the card. Launches for one puzzle share its chunks out among them.
+    void hash(cudaStream_t stream, uint32_t percent = 100) const { hashing_(stream, percent); }
+
+    /// The first round keeps to its `percent`, so that the other kernel finds room, and so does the last,
+    /// whose blocks have fixed parts. The others have blocks waiting for any multiprocessor that comes free.
+    void pair_up(cudaStream_t stream, uint32_t percent = 100) const {
+        for (size_t i = 0; i < D::k; ++i) rounds_[i](stream, i == 0 || i == D::k - 1 ? percent : 100);
+    }
+
+    /// A search and a weeding for each layer, and the report.
+    void recover(cudaStream_t stream) const {
+        for (const Step& recovery_step : recovery_) recovery_step(stream, 100);
+    }
 
 private:
+    using Step = std::function<void(cudaStream_t, uint32_t percent)>;
+
     static constexpr Window least_window{128};
     static constexpr uint32_t least_shared_bytes =
-        larger(larger(sizeof(Histogram<D>) + Join<D, 0>::area_bytes, sizeof(ParentSearch<D>)),
-               sizeof(Midstate) + Scatter<D, D::record_words(0)>::shared_bytes(least_window));
+        larger(larger(sizeof(Tasks) + sizeof(Histogram<D>) + Join<D, 0>::area_bytes, sizeof(ParentSearch<D>)),
+               sizeof(HashingHead) + Scatter<D, D::record_words(0)>::shared_bytes(least_window));
     static_assert(least_shared_bytes <= 48 * 1024);
 
     template <class... Parameters>
-    void add(void (*kernel)(Parameters...), int threads, size_t shared_bytes,
-             std::type_identity_t<Parameters>... arguments) {
+    Step step(void (*kernel)(Parameters...), int threads, size_t shared_bytes,
+              std::type_identity_t<Parameters>... arguments) const {
         const ResidentKernel<Parameters...> resident(kernel, threads, options_, shared_bytes);
-        steps_.emplace_back([=](cudaStream_t stream) { resident(stream, arguments...); });
+        return [=](cudaStream_t stream, uint32_t percent) { resident.part(percent)(stream, arguments...); };
     }
 
-    void add_hashing() {
+    Step hashing_step() const {
         using Scatterer = Scatter<D, D::record_words(0)>;
         const Window window =
-            Scatterer::fitting_window(D::hashes_in_chunk, shared_limit(options_) - sizeof(Midstate));
-        add(hash_kernel<D>, D::threads, sizeof(Midstate) + Scatterer::shared_bytes(window),
-            &workspace_.d_state->midstate, workspace_.layers[0], workspace_.d_leaf_buckets, window);
+            Scatterer::fitting_window(D::hashes_in_chunk, shared_limit(options_) - sizeof(HashingHead));
+        return step(hash_kernel<D>, D::threads, sizeof(HashingHead) + Scatterer::shared_bytes(window),
+                    &side_.d_state->midstate, side_.layers[0], side_.d_leaf_marks, d_counters_->tasks_taken,
+                    window);
     }
 
     template <uint32_t... layers>
     void add_rounds(std::integer_sequence<uint32_t, layers...> /*all*/) {
-        (add_round<layers>(), ...);
+        (rounds_.push_back(round_step<layers>()), ...);
     }
 
     template <uint32_t layer>
-    void add_round() {
+    Step round_step() const {
         using Scatterer = Scatter<D, D::record_words(layer + 1)>;
         constexpr uint32_t join_bytes = Join<D, layer>::area_bytes;
-        const Window window = Scatterer::fitting_window(D::max_pairs, shared_limit(options_), join_bytes);
-        add(round_kernel<D, layer>, D::threads,
-            larger(sizeof(Histogram<D>) + join_bytes, Scatterer::shared_bytes(window)),
-            workspace_.layers[layer], workspace_.layers[layer + 1], d_dropped_, window);
+        const Window window =
+            Scatterer::fitting_window(D::max_pairs, shared_limit(options_) - sizeof(Tasks), join_bytes);
+        return step(
+            round_kernel<D, layer>, D::threads,
+            sizeof(Tasks) + larger(sizeof(Histogram<D>) + join_bytes, Scatterer::shared_bytes(window)),
+            side_.layers[layer], side_.layers[layer + 1], d_counters_->tasks_taken + layer + 1,
+            &d_counters_->dropped, window);
     }
 
     void add_recovery() {
         constexpr size_t leaves_bytes = D::leaves * sizeof(uint32_t);
-        const auto& layers = workspace_.layers;
-        const Candidates<D>& candidates = workspace_.candidates;
+        const auto& layers = side_.layers;
+        const Candidates<D>& candidates = side_.candidates;
         for (uint32_t depth = 2; depth <= D::k + 1; ++depth) {
             if (depth <= D::k) {
                 const uint32_t layer = D::k - depth;
-                add(parents_kernel<D>, D::threads, sizeof(ParentSearch<D>), layers[layer], layers[layer + 1],
-                    layer, candidates);
+                recovery_.push_back(step(parents_kernel<D>, D::threads, sizeof(ParentSearch<D>),
+                                         layers[layer], layers[layer + 1], layer, candidates));
             } else {
-                add(leaves_kernel<D>, tree_threads<D>, sizeof(LeafSearch), &workspace_.d_state->midstate,
-                    layers[0], workspace_.d_leaf_buckets, candidates);
+                recovery_.push_back(step(leaves_kernel<D>, tree_threads<D>, sizeof(LeafSearch<D>),
+                                         &side_.d_state->midstate, layers[0], side_.d_leaf_marks,
+                                         candidates));
             }
-            add(weed_kernel<D>, tree_threads<D>, leaves_bytes, candidates, depth);
+            recovery_.push_back(step(weed_kernel<D>, tree_threads<D>, leaves_bytes, candidates, depth));
         }
-        add(report_kernel<D>, tree_threads<D>, 2 * leaves_bytes, candidates, d_dropped_,
-            &workspace_.d_state->report);
+        recovery_.push_back(step(report_kernel<D>, tree_threads<D>, 2 * leaves_bytes, candidates,
+                                 &d_counters_->dropped, &side_.d_state->report));
     }
 
-    const Workspace<D>& workspace_;
+    Side<D> side_;
     ScannerOptions options_;
-    Dropped* d_dropped_;
-    std::vector<Step> steps_;
+    typename PuzzleState<D>::Counters* d_counters_;
+    Step hashing_;
+    std::vector<Step> rounds_;
+    std::vector<Step> recovery_;
 };
 
 }  // namespace adit::kernels::equihash

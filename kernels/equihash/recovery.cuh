@@ -96,22 +96,23 @@ __global__ __launch_bounds__(D::threads, 1024 / D::threads) void parents_kernel(
     return hash_call(*d_midstate, call);
 }
 
+template <class D>
 struct LeafSearch {
-    static constexpr uint32_t max_suspects = 64;
+    static constexpr uint32_t max_suspects = tree_threads<D>;
 
     uint32_t source;
     uint32_t suspects;
     uint32_t places[max_suspects];
 };
 
-/// Finds the index behind each node in layer 0, by hashing again those of its chunk that went to its bucket.
+/// Finds the index behind each node in layer 0, by hashing again those of its chunk whose mark fits its
+/// bucket.
 template <class D>
 __global__ __launch_bounds__(tree_threads<D>) void leaves_kernel(const Midstate* d_midstate, Layer<D> layer,
-                                                                 const uint16_t* d_leaf_buckets,
+                                                                 const uint8_t* d_leaf_marks,
                                                                  Candidates<D> candidates) {
-    static_assert(LeafSearch::max_suspects <= tree_threads<D>);
     constexpr uint32_t words = D::record_words(0);
-    LeafSearch& search = *shared_memory<LeafSearch>();
+    auto& search = *shared_memory<LeafSearch<D>>();
 
     for (uint32_t task = blockIdx.x; task < candidates.count(D::k) * D::leaves; task += gridDim.x) {
         const uint32_t candidate = candidates.listed(D::k, task / D::leaves);
@@ -124,20 +125,19 @@ __global__ __launch_bounds__(tree_threads<D>) void leaves_kernel(const Midstate*
         }
         __syncthreads();
 
-        const auto* d_buckets =
-            reinterpret_cast<const uint32_t*>(d_leaf_buckets + chunk * D::hashes_in_chunk);
-        for (uint32_t first = 8 * threadIdx.x; first < D::hashes_in_chunk; first += 8 * tree_threads<D>) {
-            Words<4> eight;
-            load_words<4>(eight.data(), d_buckets + first / 2);
+        const auto* d_marks = reinterpret_cast<const uint32_t*>(d_leaf_marks + chunk * D::hashes_in_chunk);
+        for (uint32_t first = 16 * threadIdx.x; first < D::hashes_in_chunk; first += 16 * tree_threads<D>) {
+            Words<4> marks;
+            load_words<4>(marks.data(), d_marks + first / 4);
             ADIT_UNROLL
-            for (uint32_t i = 0; i < 8; ++i) {
-                if (lower_half(eight[i / 2] >> (i % 2 * 16)) != upper_half(node)) continue;
+            for (uint32_t i = 0; i < 16; ++i) {
+                if (((marks[i / 4] >> (i % 4 * 8) ^ upper_half(node)) & 0xff) != 0) continue;
                 const uint32_t at = atomicAdd(&search.suspects, 1);
-                if (at < LeafSearch::max_suspects) search.places[at] = first + i;
+                if (at < LeafSearch<D>::max_suspects) search.places[at] = first + i;
             }
         }
         __syncthreads();
-        if (threadIdx.x >= smaller(search.suspects, LeafSearch::max_suspects)) continue;
+        if (threadIdx.x >= smaller(search.suspects, LeafSearch<D>::max_suspects)) continue;
 
         const uint32_t place = search.places[threadIdx.x];
         const uint32_t item = place / D::threads;

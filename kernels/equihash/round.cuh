@@ -4,24 +4,30 @@
 
 #include "equihash/join.cuh"
 #include "equihash/scatter.cuh"
+#include "equihash/tasks.cuh"
 
 namespace adit::kernels::equihash {
 
 /// Reads layer number `layer`.
 template <class D, uint32_t layer>
-__global__ __launch_bounds__(D::threads, 1) void round_kernel(Layer<D> from, Layer<D> to, Dropped* d_dropped,
-                                                              Window window) {
+__global__ __launch_bounds__(D::threads, 1) void round_kernel(Layer<D> from, Layer<D> to, uint32_t* d_taken,
+                                                              Dropped* d_dropped, Window window) {
     using Joiner = Join<D, layer>;
     constexpr uint32_t words = D::record_words(layer);
-    Histogram<D>& histogram = *shared_memory<Histogram<D>>();
+    Tasks& tasks = *shared_memory<Tasks>();
+    auto& histogram = *reinterpret_cast<Histogram<D>*>(&tasks + 1);
     Joiner join_records(histogram, d_dropped);
     Scatter<D, D::record_words(layer + 1)> scatter(to, histogram, window);
+    tasks.post(Tasks::ask(d_taken));
     histogram.clear();
     __syncthreads();
+    uint32_t next = tasks.next();
+    uint32_t sent = next < D::buckets ? from.sent_to(next) : 0;
+    __syncthreads();
 
-    uint32_t sent = blockIdx.x < D::buckets ? from.sent_to(blockIdx.x) : 0;
     ADIT_ROLLED
-    for (uint32_t bucket = blockIdx.x; bucket < D::buckets; bucket += gridDim.x) {
+    for (uint32_t bucket = next; bucket < D::buckets; bucket = next) {
+        const uint32_t answer = Tasks::ask(d_taken);
         const uint32_t size = smaller(sent, D::capacity);
         count_excess(&d_dropped->records, sent, size);
         const Filling<D> filling(size);
@@ -34,9 +40,10 @@ __global__ __launch_bounds__(D::threads, 1) void round_kernel(Layer<D> from, Lay
             if (filling.has(i)) load_words<words>(records[i].data(), d_own + i * D::threads * words);
         }
         scatter.flush_exposed();
-        const uint32_t next = bucket + gridDim.x;
-        sent = next < D::buckets ? from.sent_to(next) : 0;
+        tasks.post(answer);
         join_records(records, filling, [&] { scatter.trickle(); });
+        next = tasks.next();
+        sent = next < D::buckets ? from.sent_to(next) : 0;
 
         // A pair that cancels out has the same leaves twice. Kept, such pairs would multiply.
         Words<D::items> tags;

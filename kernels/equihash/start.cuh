@@ -52,9 +52,10 @@ __global__ __launch_bounds__(threads) void start_kernel(Start start) {
 }
 
 template <class D>
-void start_next_puzzle(cudaStream_t stream, const Orders* orders, PuzzleState<D>* d_state) {
+void start_next_puzzle(cudaStream_t stream, const Orders* orders, uint32_t* d_next_order,
+                       PuzzleState<D>* d_state) {
     const Start start{orders,
-                      &d_state->next_order,
+                      d_next_order,
                       &d_state->midstate,
                       reinterpret_cast<void**>(&d_state->report),
                       reinterpret_cast<uint4*>(&d_state->counters),

@@ -80,13 +80,16 @@ void ScanLoop::step() {
 size_t ScanLoop::wanted_in_flight() const {
     if (!solver_) return kernels::Scanner::max_in_flight;
     const double fitting = 2 * BatchSizer::batch_seconds * sizer_.nonces_per_second();
-    return static_cast<size_t>(std::clamp<double>(fitting, 2, kernels::Solver::max_in_flight));
+    return static_cast<size_t>(
+        std::clamp<double>(fitting, kernels::Solver::least_in_flight, kernels::Solver::max_in_flight));
 }
 
 /// Short enough that the last batch in flight is still running when the end of the first is noticed.
 Duration ScanLoop::nap() const {
     const uint32_t shorter = std::min(in_flight_.front().batch.count, in_flight_.back().batch.count);
-    const auto behind_first = static_cast<uint32_t>(std::max<size_t>(in_flight_.size() - 1, 1));
+    const size_t ending_together = solver_ ? kernels::Solver::least_in_flight - 1 : 1;
+    const auto behind_first =
+        static_cast<uint32_t>(std::max(in_flight_.size(), ending_together + 1) - ending_together);
     return std::clamp<Duration>(sizer_.time_for(behind_first * shorter) * 6 / 10, kernels::Scanner::short_nap,
                                 longest_nap);
 }

@@ -13,7 +13,8 @@ namespace equihash = pow::equihash;
 std::vector<Found> SolutionJudge::judge(const equihash::Parameters& parameters, const Work& work,
                                         uint32_t tail, kernels::SolverResult result, Progress& progress) {
     const double seconds = to_seconds(progress.at - std::exchange(topped_up_at_, progress.at));
-    allowance_ = std::min(allowance_ + seconds * index_hashes_per_second, index_hashes_per_second);
+    const double each_second = verified_per_second(parameters);
+    allowance_ = std::min(allowance_ + seconds * each_second, each_second);
     ++progress.puzzles;
     progress.dropped += uint64_t{result.dropped.records} + result.dropped.pairs + result.dropped.candidates;
 
@@ -29,7 +30,7 @@ std::vector<Found> SolutionJudge::judge(const equihash::Parameters& parameters, 
         const pow::Hash256 hash = equihash::block_hash(header, solution);
         const bool passes = work.target.is_met_by(hash);
         if (passes || allowance_ > 0) {
-            if (!passes) allowance_ -= static_cast<double>(parameters.solution_indices());
+            if (!passes) --allowance_;
             if (!broken_rules(puzzle, solution).empty()) {
                 ++progress.wrong;
                 continue;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <limits>
+
 #include "pow/equihash/parameters.hpp"
 #include "solver.hpp"
 #include "worker/messages.hpp"
@@ -7,17 +9,22 @@
 namespace adit::worker {
 
 /// Tests every solution against the target. The plain verifier sees each one that passes, and as many of the
-/// others as it can in about 2% of a core: all of 144,5, but one in 25 of 200,9 on the fastest card.
+/// others as a small part of a core allows: all of 144,5, but only a sample of the longer ones on a fast
+/// card.
 class SolutionJudge {
 public:
-    static constexpr double index_hashes_per_second = 20'000;
+    /// Of those that are no share. 200,9 gets least time, since its many launches take the host's too.
+    static constexpr double verified_per_second(const pow::equihash::Parameters& parameters) {
+        if (parameters.k <= 5) return 1000;
+        return parameters.k <= 7 ? 150 : 8;
+    }
 
     /// Returns the shares, and adds to `progress`, whose time must be set.
     std::vector<Found> judge(const pow::equihash::Parameters& parameters, const Work& work, uint32_t tail,
                              kernels::SolverResult result, Progress& progress);
 
 private:
-    double allowance_ = index_hashes_per_second;
+    double allowance_ = std::numeric_limits<double>::infinity();
     Instant topped_up_at_;
 };
 

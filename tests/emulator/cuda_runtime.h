@@ -167,8 +167,8 @@ inline constexpr auto nothing_to_do = [](auto&&...) { return cudaSuccess; };
 inline constexpr auto cudaStreamCreateWithFlags = nothing_to_do, cudaStreamDestroy = nothing_to_do,
                       cudaEventCreateWithFlags = nothing_to_do, cudaEventDestroy = nothing_to_do,
                       cudaEventRecord = nothing_to_do, cudaEventQuery = nothing_to_do,
-                      cudaGetLastError = nothing_to_do, cudaDriverGetVersion = nothing_to_do,
-                      cudaStreamSynchronize = nothing_to_do;
+                      cudaStreamWaitEvent = nothing_to_do, cudaGetLastError = nothing_to_do,
+                      cudaDriverGetVersion = nothing_to_do, cudaStreamSynchronize = nothing_to_do;
 
 inline const char* cudaGetErrorString(cudaError_t /*error*/) {
     return "out of memory";

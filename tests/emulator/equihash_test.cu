@@ -39,17 +39,28 @@ TEST(EmulatedEquihash, FindsWhatThePlainSolverFindsInEveryGeometryThoughBucketsF
     }
 }
 
-TEST(EmulatedEquihash, KeepsTwoPuzzlesInFlightApart) {
+TEST(EmulatedEquihash, KeepsPuzzlesInFlightApartWithTwoSidesOrMemoryForOne) {
     const pow::Bytes first = equihash_header(1);
     const pow::Bytes second = equihash_header(2);
-    const auto solver = cuda_solver(small_set, 48);
-    solver->launch({first, "ZcashPoW"});
-    solver->launch({second, "BitcoinZ"});
-    for (const auto& expected : {complete_set(first, "ZcashPoW"), complete_set(second, "BitcoinZ")}) {
-        EXPECT_FALSE(expected.empty());
-        EXPECT_EQ(in_hex(solver->collect({}).solutions), expected);
+    const std::array expected = {complete_set(first, "ZcashPoW"), complete_set(second, "BitcoinZ")};
+    ASSERT_FALSE(expected[0].empty() || expected[1].empty());
+    const auto roomy = cuda_solver(small_set, 48);
+    const size_t free_before = std::exchange(emulator::free_memory, roomy->memory_bytes());
+    const auto cramped = cuda_solver(small_set, 48);
+    emulator::free_memory = free_before - cramped->memory_bytes();
+    EXPECT_LT(cramped->memory_bytes(), roomy->memory_bytes());
+
+    for (kernels::Solver* solver : {roomy.get(), cramped.get()}) {
+        solver->launch({first, "ZcashPoW"});
+        solver->launch({second, "BitcoinZ"});
+        EXPECT_EQ(in_hex(solver->collect({}).solutions), expected[0]);
+        if (solver == roomy.get()) solver->launch({first, "ZcashPoW"});
+        EXPECT_EQ(in_hex(solver->collect({}).solutions), expected[1]);
+        if (solver == roomy.get()) {
+            EXPECT_EQ(in_hex(solver->collect({}).solutions), expected[0]);
+        }
+        EXPECT_THROW(solver->collect({}), std::logic_error);
     }
-    EXPECT_THROW(solver->collect({}), std::logic_error);
 }
 
 TEST(EmulatedEquihash, RefusesMorePuzzlesThanItHasReportsFor) {
@@ -106,14 +117,16 @@ TEST(EmulatedEquihash, AFullBucketCountsWhatItDropsAndLeavesItsNeighbourAlone) {
     }
 
     const tuned::Workspace<D> workspace;
-    const tuned::Layer<D>& layer = workspace.layers[0];
+    const tuned::Side<D>& side = workspace.sides[0];
+    const tuned::Layer<D>& layer = side.layers[0];
     constexpr tuned::Window window{200};
     const tuned::Orders orders = {tuned::order_for<D>({header, "ZcashPoW"}, nullptr)};
-    tuned::start_next_puzzle(nullptr, &orders, workspace.d_state);
-    emulator::run_grid(
-        2, D::threads, sizeof(tuned::Midstate) + tuned::Scatter<D, 3>::shared_bytes(window), [&] {
-            tuned::hash_kernel<D>(&workspace.d_state->midstate, layer, workspace.d_leaf_buckets, window);
-        });
+    tuned::start_next_puzzle(nullptr, &orders, workspace.d_next_order, side.d_state);
+    emulator::run_grid(2, D::threads, sizeof(tuned::HashingHead) + tuned::Scatter<D, 3>::shared_bytes(window),
+                       [&] {
+                           tuned::hash_kernel<D>(&side.d_state->midstate, layer, side.d_leaf_marks,
+                                                 side.d_state->counters.tasks_taken, window);
+                       });
 
     uint32_t full = 0;
     for (uint32_t bucket = 0; bucket < D::buckets; ++bucket) {

@@ -16,13 +16,14 @@ pow::Bytes numbered_header(uint32_t number) {
     return header;
 }
 
-/// Verified, distinct solutions a nonce, with two puzzles in flight as in mining.
+/// Verified, distinct solutions a nonce, with several puzzles in flight as in mining.
 double yield_of(const char* set, uint32_t nonces) {
     const auto solver = cuda_solver(set, geometries_kb[0]);
     size_t solutions = 0;
-    solver->launch({numbered_header(0), "BgoldPoW"});
+    uint32_t launched = 0;
     for (uint32_t nonce = 0; nonce < nonces; ++nonce) {
-        if (nonce + 1 < nonces) solver->launch({numbered_header(nonce + 1), "BgoldPoW"});
+        while (launched < std::min<size_t>(nonces, nonce + kernels::Solver::least_in_flight))
+            solver->launch({numbered_header(launched++), "BgoldPoW"});
         const kernels::SolverResult result = solver->collect(kernels::Scanner::short_nap);
         const equihash::Puzzle puzzle(*equihash::find_parameters(set), "BgoldPoW", numbered_header(nonce));
         for (const pow::Bytes& solution : result.solutions) {
@@ -56,6 +57,25 @@ TEST_P(EquihashGeometry, StaysWithinItsMemory) {
     EXPECT_LE(cuda_solver("equihash_200_9", GetParam())->memory_bytes(), 1'000'000'000U);
 }
 
+TEST_P(EquihashGeometry, FindsTheSameBesideOtherPuzzlesAsAlone) {
+    constexpr uint32_t nonces = 6;
+    for (const char* set : {"equihash_144_5", "equihash_192_7"}) {
+        const auto solver = cuda_solver(set, GetParam());
+        std::multiset<std::string> alone;
+        std::multiset<std::string> beside;
+        for (uint32_t i = 0; i < nonces; ++i)
+            alone.merge(in_hex(solve_once(*solver, {numbered_header(i), "BgoldPoW"}).solutions));
+        for (uint32_t i = 0; i < nonces; ++i) solver->launch({numbered_header(i), "BgoldPoW"});
+        for (uint32_t i = 0; i < nonces; ++i)
+            beside.merge(in_hex(solver->collect(kernels::Scanner::short_nap).solutions));
+        // What a full bucket drops depends on the order of arrival.
+        std::vector<std::string> different;
+        std::ranges::set_symmetric_difference(alone, beside, std::back_inserter(different));
+        EXPECT_LE(different.size(), 1U) << set;
+        EXPECT_GE(beside.size(), nonces) << set;
+    }
+}
+
 /// Short enough for compute-sanitizer.
 TEST_P(EquihashGeometry, SolvesANonceOfEachSet) {
     SKIP_WITHOUT_SHARED_DATA();
@@ -87,11 +107,12 @@ TEST(EquihashInSmall, LosesLittleThoughBucketsFill) {
         size_t listed = 0;
         size_t found = 0;
         size_t dropped = 0;
+        for (uint32_t nonce = 0; nonce < 8; ++nonce) solver->launch({numbered_header(nonce), "ZcashPoW"});
         for (uint32_t nonce = 0; nonce < 8; ++nonce) {
             const pow::Bytes header = numbered_header(nonce);
             const auto complete =
                 equihash::solve({*equihash::find_parameters("equihash_96_5"), "ZcashPoW", header});
-            const kernels::SolverResult result = solve_once(*solver, {header, "ZcashPoW"});
+            const kernels::SolverResult result = solver->collect(kernels::Scanner::short_nap);
             for (const pow::Bytes& solution : result.solutions)
                 EXPECT_EQ(std::ranges::count(complete, solution), 1);
             listed += complete.size();
