@@ -1,6 +1,6 @@
 """Measures what mining costs beyond `adit bench`, on device 0 against a loopback pool.
 
-Usage: mining.py [--seconds S] [--backend NAME] [ALGORITHM ...]
+Usage: mining.py [--seconds S] [--backend NAME] [--brief] [ALGORITHM ...]
 """
 
 import argparse
@@ -13,8 +13,9 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from harness.dag_pools import DagPool
 from harness.equihash import EquihashPool
-from harness.miner import ALGORITHMS, EQUIHASH, MULTIPLIERS, RELEASE, Miner, memory_kb, run
+from harness.miner import ALGORITHMS, DAG, EQUIHASH, MULTIPLIERS, RELEASE, Miner, memory_kb, run
 from harness.pool import Pool, Share, difficulty_for, meets
 
 # The test pool has Bitcoin's conventions, under which heavy's kernel goes by the name hefty1.
@@ -60,9 +61,41 @@ def measure_equihash(algorithm: str, flags: list[str], seconds: float) -> dict[s
     }
 
 
+def steady_mining(pool: Pool, miner: Miner, bench_rate: float, seconds: int) -> dict[str, str]:
+    """A clean job every second. The status takes its rate over the last 15 s at most."""
+    worker = miner.card()["pid"]
+
+    def change_jobs() -> None:
+        for work in range(1, seconds + 1):
+            pool.notify(clean=True, work=work)
+            time.sleep(1)
+
+    load = core_share(worker, change_jobs)
+    return {
+        "bench": f"{bench_rate / 1e6:.4g} MH/s",
+        "mining, of bench": f"{miner.status()['rate'] / bench_rate:.2%}",
+        "worker, of a core": f"{load:.2%}",
+        "supervisor, private": f"{memory_kb(miner.process.pid, *PRIVATE) / 1024:.1f} MB",
+        "worker, resident": f"{memory_kb(worker, 'Rss') / 1024:.0f} MB",
+        "worker, written": f"{memory_kb(worker, 'Private_Dirty', 'Shared_Dirty') / 1024:.0f} MB",
+    }
+
+
+def measure_dag(algorithm: str, flags: list[str], seconds: int) -> dict[str, str]:
+    """At height 0, since the test pool knows only the first seeds."""
+    rate = bench([*flags, "--height", "0"], seconds)["rate"]
+    with (
+        DagPool("kawpow" if algorithm == "kawpow" else "eth_proxy", hashes_per_share=rate / 2) as pool,
+        Miner(RELEASE, *flags, "-o", pool.url, "-u", "me") as miner,
+    ):
+        pool.wait_for_shares(1)
+        return steady_mining(pool, miner, rate, seconds)
+
+
 class Benchmark:
-    def __init__(self, algorithm: str, flags: list[str], seconds: float) -> None:
+    def __init__(self, algorithm: str, flags: list[str], seconds: int) -> None:
         self.algorithm = algorithm
+        self.seconds = seconds
         self.flags = flags
         self.bench_rate: float = bench(flags, seconds)["rate"]
 
@@ -75,35 +108,14 @@ class Benchmark:
         )
         return meets(digest, share.job.difficulty / MULTIPLIERS.get(self.algorithm, 1))
 
-    def measure(self) -> dict[str, str]:
+    def measure(self, brief: bool) -> dict[str, str]:
         with (
-            Pool(difficulty=self.difficulty(1), check_hash=False) as pool,
+            Pool(difficulty=self.difficulty(2), check_hash=False) as pool,
             Miner(RELEASE, *self.flags, "-o", pool.url, "-u", "me") as miner,
         ):
             pool.wait_for_shares(1)
-            time.sleep(1)
-            figures = {"bench": f"{self.bench_rate / 1e6:.4g} MH/s"}
-            return (
-                figures | self.steady_mining(pool, miner) | self.job_latency(pool) | self.implied_rate(pool)
-            )
-
-    def steady_mining(self, pool: Pool, miner: Miner) -> dict[str, str]:
-        """A clean job every second, for longer than the 15 s over which the status takes its rate."""
-        worker = miner.card()["pid"]
-
-        def change_jobs() -> None:
-            for work in range(1, 17):
-                pool.notify(clean=True, work=work)
-                time.sleep(1)
-
-        load = core_share(worker, change_jobs)
-        return {
-            "mining, of bench": f"{miner.status()['rate'] / self.bench_rate:.2%}",
-            "worker, of a core": f"{load:.2%}",
-            "supervisor, private": f"{memory_kb(miner.process.pid, *PRIVATE) / 1024:.1f} MB",
-            "worker, resident": f"{memory_kb(worker, 'Rss') / 1024:.0f} MB",
-            "worker, written": f"{memory_kb(worker, 'Private_Dirty', 'Shared_Dirty') / 1024:.0f} MB",
-        }
+            figures = steady_mining(pool, miner, self.bench_rate, self.seconds)
+            return figures if brief else figures | self.job_latency(pool) | self.implied_rate(pool)
 
     def job_latency(self, pool: Pool) -> dict[str, str]:
         """From a clean job to its first share, at a difficulty at which the first batch holds one."""
@@ -131,9 +143,10 @@ class Benchmark:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("algorithms", nargs="*", default=POOL_ALGORITHMS + EQUIHASH)
+    parser.add_argument("algorithms", nargs="*", default=POOL_ALGORITHMS + EQUIHASH + DAG)
     parser.add_argument("--backend", default="cuda")
-    parser.add_argument("--seconds", type=float, default=10, help="of adit bench")
+    parser.add_argument("--seconds", type=int, default=16, help="of adit bench, and of steady mining")
+    parser.add_argument("--brief", action="store_true", help="steady mining alone")
     options = parser.parse_args()
     print(run(RELEASE, "devices", "--backend", options.backend, "-d", 0, check=True).stdout, end="")
     for algorithm in options.algorithms:
@@ -141,8 +154,10 @@ def main() -> None:
         flags = ["-a", algorithm, "--backend", options.backend, "-d", "0"]
         if algorithm.startswith("equihash"):
             figures = measure_equihash(algorithm, flags, options.seconds)
+        elif algorithm in DAG:
+            figures = measure_dag(algorithm, flags, options.seconds)
         else:
-            figures = Benchmark(algorithm, flags, options.seconds).measure()
+            figures = Benchmark(algorithm, flags, options.seconds).measure(options.brief)
         for name, figure in figures.items():
             print(f"  {name:<20} {figure}", flush=True)
 
