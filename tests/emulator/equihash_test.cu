@@ -91,7 +91,7 @@ std::string refusal(Make make) {
 
 TEST(EmulatedEquihash, SaysWhatACardLacks) {
     EXPECT_EQ(refusal([] { tuned::Workspace<tuned::Design<tuned::Choice144_5>>(); }),
-              "Equihash 144,5 needs 2127 MB of card memory, and 512 MB is free");
+              "Equihash 144,5 needs 2039 MB of card memory, and 512 MB is free");
     EXPECT_EQ(refusal([] { cuda_solver(small_set, 3); }),
               "this algorithm needs 4 KB of shared memory a block; raise --shared-kb");
 }
