@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include <cstring>
+
 #include "config/config.hpp"
 #include "support/simulated_tuning.hpp"
 #include "tune/report.hpp"
