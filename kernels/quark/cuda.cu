@@ -12,7 +12,7 @@ constexpr int groestl_threads = 512;
 /// Unless the search is exhaustive, nonces that would take Groestl twice end here: starting another is
 /// cheaper.
 template <class Opening>
-__global__ __launch_bounds__(threads, 2) void opening_kernel(HeaderWords header, uint32_t first_nonce,
+__global__ __launch_bounds__(threads, 1) void opening_kernel(HeaderWords header, uint32_t first_nonce,
                                                              uint32_t count, bool exhaustive, BranchQueue out,
                                                              Tally tally) {
     for_each_offset(&tally.d_counters->nonces_taken, count, [&](uint32_t offset, bool real) {

@@ -10,7 +10,7 @@ constexpr int opening_threads = 256;
 constexpr int groestl_threads = 512;
 constexpr int aes_threads = 512;
 
-__global__ __launch_bounds__(opening_threads, 2) void opening_kernel(HeaderWords header, uint32_t first_nonce,
+__global__ __launch_bounds__(opening_threads, 1) void opening_kernel(HeaderWords header, uint32_t first_nonce,
                                                                      DigestStore digests, uint32_t* d_taken) {
     for_each_offset(d_taken, digests.count, [&](uint32_t offset, bool /*real*/) {
         digests.store(offset, opening_stage(with_nonce(header, first_nonce + offset)));
