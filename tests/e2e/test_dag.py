@@ -1,4 +1,7 @@
-"""KawPow and Etchash from pool to share, on the CPU backend. A light cache takes the sanitized build seconds."""
+"""KawPow and Etchash from pool to share, on the CPU backend.
+
+A light cache takes the sanitized build seconds.
+"""
 
 import json
 import os

@@ -1,4 +1,7 @@
-"""Loopback pools for KawPow and Etchash. They check the form of each share, and `adit hash` checks some whole."""
+"""Loopback pools for KawPow and Etchash.
+
+They check the form of each share, and `adit hash` checks some whole.
+"""
 
 import re
 import time
@@ -38,7 +41,10 @@ class DagShare:
 
 
 class DagPool(Pool):
-    """`dialect` is kawpow, ethereum_stratum or eth_proxy. A call in another gets an error, and the connection ends."""
+    """`dialect` is kawpow, ethereum_stratum or eth_proxy.
+
+    A call in another gets an error, and the connection ends.
+    """
 
     def __init__(self, dialect: str, hashes_per_share: float = 10, height: int = 0, **settings: Any) -> None:
         self.dialect = dialect
