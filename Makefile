@@ -79,7 +79,7 @@ EMULATED_TESTS := $(call objects,$(wildcard tests/emulator/*_test.cpp) $(addsuff
 GPU_TESTS := $(call objects,$(wildcard tests/gpu/*.cpp))
 NVML_STAND_IN := $(BUILD)/libnvml-stand-in.so
 
-.PHONY: all release dist release-resources resources bench demo test test-gpu test-system test-image soak fuzz bench-mining bench-http lint format install clean prerequisites
+.PHONY: all release dist release-resources resources bench demo test run-unit-tests run-emulated-tests test-gpu test-system test-image soak fuzz bench-mining bench-http lint format install clean prerequisites
 .DELETE_ON_ERROR:
 .PRECIOUS: $(BUILD)/%.fuzzer $(BUILD)/objects/%.cpp.o $(BUILD)/objects/%.joined.o
 .SECONDEXPANSION:
@@ -106,10 +106,11 @@ demo:
 test:
 	@scripts/setup.sh build test
 	@$(MAKE) all $(BUILD)/gpu-tests $(NVML_STAND_IN)
-	@$(MAKE) BUILD=$(BUILD)/sanitized NVCC= JOIN=1 CXXFLAGS='$(SANITIZERS)' $(addprefix $(BUILD)/sanitized/,adit unit-tests emulated-tests)
-	$(BUILD)/sanitized/unit-tests --gtest_brief=1
-	$(BUILD)/sanitized/emulated-tests --gtest_brief=1
+	@$(MAKE) --output-sync BUILD=$(BUILD)/sanitized NVCC= JOIN=1 CXXFLAGS='$(SANITIZERS)' run-emulated-tests run-unit-tests $(BUILD)/sanitized/adit
 	ADIT_BUILD=$(BUILD) $(PYTHON) -m pytest tests/e2e
+
+run-unit-tests run-emulated-tests: run-%: $(BUILD)/%
+	$< --gtest_brief=1
 
 test-gpu:
 	@scripts/setup.sh build gpu-test

@@ -75,7 +75,8 @@ def hive() -> Iterator[Hive]:
 def start(hive: Hive, stack: ExitStack, nvml: Nvml) -> Start:
     def start() -> subprocess.Popen:
         process = subprocess.Popen(
-            [hive.folder / "h-run.sh"],
+            # Under nohup the script would inherit that a hang-up is ignored.
+            ["env", "--default-signal=HUP", hive.folder / "h-run.sh"],
             stdout=subprocess.DEVNULL,
             env={**os.environ, **nvml.environment},
             start_new_session=True,
