@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <tuple>
 
 #include "pow/algorithm.hpp"
 #include "pow/dag/hashes.hpp"
@@ -30,7 +31,10 @@ inline void check_dag_record(const pow::dag::WholeEpoch& epoch, const Json& reco
 /// Each epoch takes seconds. Gives the number of records that it has checked.
 inline size_t check_dag_records(const char* algorithm, uint32_t last_epoch) {
     const pow::dag::Rule& rule = *pow::find_algorithm(algorithm).dag;
-    std::map<pow::dag::Epoch, std::vector<Json>> by_epoch;
+    const auto earlier = [](const pow::dag::Epoch& a, const pow::dag::Epoch& b) {
+        return std::tie(a.number, a.seed_steps) < std::tie(b.number, b.seed_steps);
+    };
+    std::map<pow::dag::Epoch, std::vector<Json>, decltype(earlier)> by_epoch;
     for (const char* kind : {"epoch", "hash", "real"}) {
         for (const Json& record : records(algorithm, kind))
             by_epoch[rule.epoch_at(record.at("height"))].push_back(record);

@@ -19,7 +19,7 @@ struct Epoch {
     uint32_t pages() const;
     Hash256 seed() const;
 
-    auto operator<=>(const Epoch&) const = default;
+    bool operator==(const Epoch&) const = default;
 };
 
 struct Rule {
