@@ -8,13 +8,13 @@ from harness.pool import Pool
 from harness.rig_network import POOL_NAME
 
 
-def config_for(pool: Pool, user: str = "wallet.{rig}") -> str:
+def config_for(pool: Pool, user: str = "wallet.{rig}", algorithm: str = "sha256d") -> str:
     """The stick's own example, filled in, on the CPU backend."""
     text = (ROOT / "image/stick/adit.toml").read_text()
     for old, new in [
         ('url = ""', f'url = "stratum+tcp://{POOL_NAME}:{pool.port}"'),
         ('user = ""', f'user = "{user}"'),
-        ('algo = ""', 'algo = "sha256d"'),
+        ('algo = ""', f'algo = "{algorithm}"'),
         ("[rig]", '[rig]\nbackend = "cpu"'),
     ]:
         assert old in text
