@@ -13,17 +13,18 @@ namespace adit::test {
 
 inline void check_dag_record(const pow::dag::WholeEpoch& epoch, const Json& record) {
     if (record.at("kind") == "epoch") {
-        EXPECT_EQ(pow::to_hex(pow::keccak256(epoch.light_cache())), record.at("cache_keccak256"));
+        EXPECT_EQ(pow::to_hex(pow::keccak256(epoch.light_cache())),
+                  record.at("cache_keccak256").get<std::string>());
         for (const Json& item : record.at("items"))
             EXPECT_EQ(pow::to_hex(pow::dag::bytes_of(epoch.dataset().item(item.at("index")))),
-                      item.at("data"));
+                      item.at("data").get<std::string>());
         return;
     }
     const pow::dag::Proof proof =
         epoch.prove({hash256(record.at("input")), std::stoull(record.at("nonce").get<std::string>()),
                      record.at("height")});
-    EXPECT_EQ(pow::to_hex(proof.hash), record.at("hash")) << record;
-    EXPECT_EQ(pow::to_hex(proof.mix), record.at("mix")) << record;
+    EXPECT_EQ(pow::to_hex(proof.hash), record.at("hash").get<std::string>()) << record;
+    EXPECT_EQ(pow::to_hex(proof.mix), record.at("mix").get<std::string>()) << record;
     if (!record.contains("target")) return;
     EXPECT_TRUE(pow::Target(pow::reversed(hash256(record.at("target")))).is_met_by(proof.number())) << record;
 }

@@ -13,7 +13,7 @@ TEST(Epochs, HaveTheSizesAndSeedsOfTheVectors) {
         for (const Json& record : records(algorithm, "epoch")) {
             const pow::dag::Epoch epoch = dag_rule(algorithm).epoch_at(record.at("height"));
             EXPECT_EQ(epoch.number, record.at("epoch"));
-            EXPECT_EQ(pow::to_hex(epoch.seed()), record.at("seed"));
+            EXPECT_EQ(pow::to_hex(epoch.seed()), record.at("seed").get<std::string>());
             EXPECT_EQ(epoch.rows() * pow::dag::row_bytes, record.at("cache_size"));
             EXPECT_EQ(epoch.pages() * pow::dag::page_bytes, record.at("dataset_size"));
         }
