@@ -56,6 +56,8 @@ class Share:
 class Pool:
     """Serves one connection at a time. It judges sha256d shares; other algorithms need `check_hash` off."""
 
+    algorithm = "sha256d"
+
     def __init__(
         self, host: str = "127.0.0.1", port: int = 0, tls: ssl.SSLContext | None = None, **settings: Any
     ) -> None:

@@ -8,13 +8,13 @@ from harness.pool import Pool
 from harness.rig_network import POOL_NAME
 
 
-def config_for(pool: Pool, user: str = "wallet.{rig}", algorithm: str = "sha256d") -> str:
+def config_for(pool: Pool, user: str = "wallet.{rig}") -> str:
     """The stick's own example, filled in, on the CPU backend."""
     text = (ROOT / "image/stick/adit.toml").read_text()
     for old, new in [
         ('url = ""', f'url = "stratum+tcp://{POOL_NAME}:{pool.port}"'),
         ('user = ""', f'user = "{user}"'),
-        ('algo = ""', f'algo = "{algorithm}"'),
+        ('algo = ""', f'algo = "{pool.algorithm}"'),
         ("[rig]", '[rig]\nbackend = "cpu"'),
     ]:
         assert old in text
