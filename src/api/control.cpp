@@ -21,8 +21,10 @@ std::optional<std::string> user_socket() {
 }
 
 platform::Descriptor listen_in_folder(const std::string& path) {
-    std::error_code ignored;  // listening will fail too, with a better message
-    fs::create_directories(fs::path(path).parent_path(), ignored);
+    const fs::path folder = fs::path(path).parent_path();
+    std::error_code error;
+    if (!folder.empty()) fs::create_directories(folder, error);
+    if (error) throw std::system_error(error, "cannot make the folder of " + path);
     return platform::listen_on_path(path);
 }
 

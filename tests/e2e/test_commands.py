@@ -230,3 +230,15 @@ def test_only_an_abandoned_socket_is_replaced(pool, tmp_path):
         other.listen()
         assert complains(tmp_path / "socket")
     assert not complains(tmp_path / "socket")
+
+
+def test_a_socket_whose_folder_cannot_be_made_is_told_with_the_cause(pool, tmp_path):
+    def log_with(path):
+        flags = ["-a", "sha256d", "-o", pool.url, "-u", "me", *CPU, "--time-limit", 0.1, "--socket", path]
+        return adit(*flags, cwd=tmp_path).stderr
+
+    (tmp_path / "file").touch()
+    assert "cannot make the folder of file/adit/socket: Not a directory; mining without" in log_with(
+        "file/adit/socket"
+    )
+    assert "mining without" not in log_with("socket")
