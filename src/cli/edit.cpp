@@ -13,7 +13,7 @@ namespace {
 class Draft {
 public:
     explicit Draft(const std::string& text)
-        : path_(std::filesystem::temp_directory_path() / "adit-XXXXXX.toml") {
+        : path_(std::filesystem::temp_directory_path() / "adit-XXXXXX.toml"), first_text_(text) {
         const platform::Descriptor file(mkstemps(path_.data(), sizeof ".toml" - 1));
         if (file.get() < 0 || !platform::write_all(file.get(), text))
             throw std::system_error(errno, std::generic_category(), "cannot make a copy to edit at " + path_);
@@ -30,15 +30,17 @@ public:
         setenv("ADIT_DRAFT", path_.c_str(), 1);
         const int status = std::system(
             R"(${VISUAL:-${EDITOR:-$(command -v editor || command -v nano || echo vi)}} "$ADIT_DRAFT")");
-        if (status != 0)
-            throw std::runtime_error("the editor failed, so the config is left as it is; see $EDITOR");
-        return config::read_text(path_);
+        std::string text = config::read_text(path_);
+        if (status == 0) return text;
+        if (text == first_text_) discard();
+        throw std::runtime_error("the editor failed, so the config is left as it is; see $EDITOR");
     }
 
     void discard() { unlink(std::exchange(path_, {}).c_str()); }
 
 private:
     std::string path_;
+    std::string first_text_;
 };
 
 bool wants_another_try() {

@@ -152,6 +152,15 @@ def test_edit_asks_again_and_loses_nothing(miner, config, nvml, tmp_path):
     assert "unchanged" in edit("s/nothing//").stderr
     assert list(tmp_path.iterdir()) == []
 
+    result = edit("--no-such-flag")
+    assert result.returncode == 1 and "the editor failed" in result.stderr
+    assert list(tmp_path.iterdir()) == []
+
+    result = edit("-e s/=.60/=75/ -e $q1")
+    (draft,) = tmp_path.iterdir()
+    assert result.returncode == 1 and "=75" in draft.read_text()
+    draft.unlink()
+
     result = edit("s/=.60/=600/", "n\n")
     (draft,) = tmp_path.iterdir()
     assert result.returncode == 2 and "adit.toml:7: gpu.fan_percent: must be" in result.stderr
