@@ -46,10 +46,13 @@ TEST_F(State, TheNewestTextIsOnDiskWhenTheLoopHasEnded) {
 }
 
 TEST_F(State, IncidentsAreBoundedAndRepeatsAreCounted) {
+    std::deque<rig::Incident> full;
+    for (int i = 0; i < 200; ++i) full.push_back({1798000000, "pool", "pool a", std::to_string(i)});
+    std::ofstream(path("incidents")) << "# adit state, format 1\n" << rig::incidents_json(full);
     {
         platform::Loop loop;
         rig::IncidentLog log(loop, folder_, config_);
-        for (int i = 0; i < 203; ++i) log.report("pool", "pool a", std::to_string(std::min(i, 200)));
+        for (int i = 0; i < 3; ++i) log.report("pool", "pool a", "200");
     }
     platform::Loop loop;
     const rig::IncidentLog log(loop, folder_, config_);
