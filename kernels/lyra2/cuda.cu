@@ -31,10 +31,12 @@ __global__ __launch_bounds__(max_matrix_threads, 1) void matrix_kernel(uint32_t 
     uint32_t first = add_for_warp(d_taken, quads_in_warp);
     // A vote tells the compiler that lanes agree, which spares every loop below a check before its shuffles.
     while (__any_sync(all_lanes, first < count)) {
-        const uint32_t index = first + lane_number() / quad_lanes;
-        const LaneState state = states.load_quarter(index, lane);
+        const uint32_t place = states.quarter_place(first + lane_number() / quad_lanes, lane);
+        const LaneState state = states.load_quarter(place);
         first = add_for_warp(d_taken, quads_in_warp);  // early, to share the wait with the load
-        states.store_quarter(index, lane, MatrixStage::run(state, shared));
+        const LaneState result = MatrixStage::run(state, shared);
+        // A lane's shuffle from itself has the addresses made again. Kept, they would spill on sm_120.
+        states.store_quarter(__shfl_sync(all_lanes, place, lane_number()), result);
     }
 }
 

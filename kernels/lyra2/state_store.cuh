@@ -13,22 +13,26 @@ struct StateStore {
     ulonglong2* d_pairs;
     uint32_t capacity;
 
-    __device__ LaneState load_quarter(uint32_t index, uint32_t lane) const {
-        const ulonglong2 first = d_pairs[2 * lane * capacity + index];
-        const ulonglong2 second = d_pairs[(2 * lane + 1) * capacity + index];
+    __device__ uint32_t quarter_place(uint32_t index, uint32_t lane) const {
+        return 2 * lane * capacity + index;
+    }
+
+    __device__ LaneState load_quarter(uint32_t place) const {
+        const ulonglong2 first = d_pairs[place];
+        const ulonglong2 second = d_pairs[place + capacity];
         return {first.x, first.y, second.x, second.y};
     }
 
-    __device__ void store_quarter(uint32_t index, uint32_t lane, const LaneState& quarter) const {
-        d_pairs[2 * lane * capacity + index] = {quarter[0], quarter[1]};
-        d_pairs[(2 * lane + 1) * capacity + index] = {quarter[2], quarter[3]};
+    __device__ void store_quarter(uint32_t place, const LaneState& quarter) const {
+        d_pairs[place] = {quarter[0], quarter[1]};
+        d_pairs[place + capacity] = {quarter[2], quarter[3]};
     }
 
     __device__ Lyra2State load(uint32_t index) const {
         Lyra2State state;
         ADIT_UNROLL
         for (uint32_t lane = 0; lane < quad_lanes; ++lane) {
-            const LaneState quarter = load_quarter(index, lane);
+            const LaneState quarter = load_quarter(quarter_place(index, lane));
             ADIT_UNROLL
             for (uint32_t i = 0; i < 4; ++i) state[lane + quad_lanes * i] = quarter[i];
         }
@@ -37,8 +41,10 @@ struct StateStore {
 
     __device__ void store(uint32_t index, const Lyra2State& state) const {
         ADIT_UNROLL
-        for (uint32_t lane = 0; lane < quad_lanes; ++lane)
-            store_quarter(index, lane, {state[lane], state[lane + 4], state[lane + 8], state[lane + 12]});
+        for (uint32_t lane = 0; lane < quad_lanes; ++lane) {
+            store_quarter(quarter_place(index, lane),
+                          {state[lane], state[lane + 4], state[lane + 8], state[lane + 12]});
+        }
     }
 };
 
