@@ -3,6 +3,7 @@
 #pragma once
 
 #include "equihash/matcher.cuh"
+#include "equihash/tasks.cuh"
 
 namespace adit::kernels::equihash {
 
@@ -36,18 +37,28 @@ struct Candidates {
     ADIT_DEVICE uint32_t take_place(uint32_t depth) const { return atomicAdd(&d_counts[depth - 1], 1); }
 };
 
+template <class D>
+struct LastRound {
+    Tasks tasks;
+    Matcher<D> matcher;
+};
+
 /// The last round matches whole records. Its barriers limit it.
 template <class D>
 __global__ __launch_bounds__(D::threads, 1024 / D::threads) void last_round_kernel(Layer<D> layer,
                                                                                    Candidates<D> candidates,
+                                                                                   uint32_t* d_taken,
                                                                                    Dropped* d_dropped) {
+    auto& [tasks, matcher] = *shared_memory<LastRound<D>>();
+    tasks.post(Tasks::ask(d_taken));
+    __syncthreads();
     ADIT_ROLLED
-    for (uint32_t bucket = blockIdx.x; bucket < D::buckets; bucket += gridDim.x) {
+    for (uint32_t bucket = tasks.next(); bucket < D::buckets; bucket = tasks.next()) {
+        const uint32_t answer = Tasks::ask(d_taken);
         const uint32_t sent = layer.sent_to(bucket);
         const uint32_t size = smaller(sent, D::capacity);
-        const uint32_t* d_records = layer.record(bucket, 0, 1);
-        const uint32_t unlisted = shared_memory<Matcher<D>>()->find(
-            size, [&](uint32_t slot) { return d_records[slot]; },
+        const uint32_t unlisted = matcher.find(
+            size, [&](uint32_t slot) { return *layer.record(bucket, slot, 1); },
             [&](uint32_t slot, uint32_t other_slot) {
                 const uint32_t candidate = candidates.take_place(1);
                 if (candidate >= D::max_candidates) return;
@@ -56,6 +67,8 @@ __global__ __launch_bounds__(D::threads, 1024 / D::threads) void last_round_kern
                 candidates.nodes(candidate, 1)[1] = halves(other_slot, bucket);
             });
         count_excess(&d_dropped->records, sent + unlisted, size);
+        tasks.post(answer);
+        __syncthreads();
     }
 }
 

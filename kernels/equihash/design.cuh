@@ -31,17 +31,18 @@ struct Choice144_5 {
     /// A block's threads, and the records or pairs that each holds in its registers.
     static constexpr uint32_t threads = 512, items = 17;
     /// BLAKE2b calls of each thread between two sorts.
-    static constexpr uint32_t calls = 6;
+    static constexpr uint32_t calls = 5;
     static constexpr uint32_t max_candidates = 4096;
     /// The part of the card that hashes beside the rounds of the puzzle before, and the part that is kept for
     /// that puzzle's recovery. With no part for hashing, puzzles take turns.
-    static constexpr uint32_t hashing_percent = 32, recovery_percent = 20;
+    static constexpr uint32_t hashing_percent = 33, recovery_percent = 20;
 };
 
 /// The size of a layer strays twice as far as that of the layer before, so more rounds need more room.
 struct Choice192_7 : Choice144_5 {
     static constexpr uint32_t n = 192, k = 7;
     static constexpr uint32_t capacity = 8704;
+    static constexpr uint32_t hashing_percent = 28;
 };
 
 /// Its puzzles are so short that a graph with branches would cost the host too much.
@@ -70,6 +71,8 @@ struct Design : Choice {
     static constexpr uint32_t buckets = 1U << bucket_bits;
     static constexpr uint32_t keys = 1U << key_bits;
     static constexpr uint32_t max_pairs = threads * items;
+    /// The slots of a bucket that lie together in card memory.
+    static constexpr uint32_t stripe = threads / 2;
 
     static constexpr uint32_t index_bits = digit_bits + 1;
     static constexpr uint32_t indices = 1U << index_bits;
@@ -91,7 +94,7 @@ struct Design : Choice {
     /// The chunks or buckets that a layer is made from.
     static constexpr uint32_t sources(uint32_t layer) { return layer == 0 ? chunks : buckets; }
 
-    static_assert(capacity <= max_pairs && capacity % 4 == 0);
+    static_assert(capacity <= max_pairs && capacity % stripe == 0);
     static_assert(record_words(k - 1) == 1, "the last round compares single words");
     static_assert(leaves * index_bits % 32 == 0 && index_bits + ignored_bits < 32);
     static_assert(larger(max_pairs, hashes_in_chunk) < 0x4000 && chunks <= 0xffff, "places have 16 bits");

@@ -30,7 +30,7 @@ __global__ __launch_bounds__(D::threads, 1) void hash_kernel(const Midstate* d_m
     constexpr uint32_t items = D::calls * slices;
     HashingHead& head = *shared_memory<HashingHead>();
     auto& histogram = *reinterpret_cast<Histogram<D>*>(&head + 1);
-    Scatter<D, D::record_words(0)> scatter(layer, histogram, window);
+    Scatter<D, 0> scatter(layer, histogram, window);
     if (threadIdx.x == 0) head.midstate = *d_midstate;
     head.tasks.post(Tasks::ask(d_taken));
     histogram.clear();

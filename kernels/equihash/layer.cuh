@@ -9,7 +9,7 @@ namespace adit::kernels::equihash {
 /// A view, passed to kernels by value.
 template <class D>
 struct Layer {
-    uint32_t* d_records;  ///< [bucket][slot][word]
+    uint32_t* d_records;  ///< [stripe][bucket][slot in the stripe][word]
     uint16_t* d_sizes;    ///< Records sent to each bucket, with those that found it full. See `size_place`.
     uint16_t* d_runs;     ///< [source][bucket]: the slots that the source filled. See `Run`.
 
@@ -21,8 +21,13 @@ struct Layer {
 
     ADIT_DEVICE uint32_t sent_to(uint32_t bucket) const { return d_sizes[size_place(bucket)]; }
 
+    /// Buckets fill at the same pace, so stripes keep all writes of one moment within a few pages.
+    ADIT_DEVICE static uint32_t record_place(uint32_t bucket, uint32_t slot) {
+        return bucket * D::stripe + slot + slot / D::stripe * D::stripe * (D::buckets - 1);
+    }
+
     ADIT_DEVICE uint32_t* record(uint32_t bucket, uint32_t slot, uint32_t words) const {
-        return d_records + (bucket * D::capacity + slot) * words;
+        return d_records + record_place(bucket, slot) * words;
     }
 };
 

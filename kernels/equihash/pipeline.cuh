@@ -21,18 +21,18 @@ public:
         require_shared(options, least_shared_bytes);
         hashing_ = hashing_step();
         add_rounds(std::make_integer_sequence<uint32_t, D::k - 1>());
-        rounds_.push_back(step(last_round_kernel<D>, D::threads, sizeof(Matcher<D>), side.layers[D::k - 1],
-                               side.candidates, &d_counters_->dropped));
+        rounds_.push_back(step(last_round_kernel<D>, D::threads, sizeof(LastRound<D>), side.layers[D::k - 1],
+                               side.candidates, d_counters_->tasks_taken + D::k, &d_counters_->dropped));
         add_recovery();
     }
 
     /// On so much of the card. Launches for one puzzle share its chunks out among them.
     void hash(cudaStream_t stream, uint32_t percent = 100) const { hashing_(stream, percent); }
 
-    /// The first round keeps to its `percent`, so that the other kernel finds room, and so does the last,
-    /// whose blocks have fixed parts. The others have blocks waiting for any multiprocessor that comes free.
+    /// The first round keeps to its `percent`, so that the other kernel finds room. The others have blocks
+    /// waiting for any multiprocessor that comes free.
     void pair_up(cudaStream_t stream, uint32_t percent = 100) const {
-        for (size_t i = 0; i < D::k; ++i) rounds_[i](stream, i == 0 || i == D::k - 1 ? percent : 100);
+        for (size_t i = 0; i < D::k; ++i) rounds_[i](stream, i == 0 ? percent : 100);
     }
 
     /// A search and a weeding for each layer, and the report.
@@ -46,7 +46,7 @@ private:
     static constexpr Window least_window{128};
     static constexpr uint32_t least_shared_bytes =
         larger(larger(sizeof(Tasks) + sizeof(Histogram<D>) + Join<D, 0>::area_bytes, sizeof(ParentSearch<D>)),
-               sizeof(HashingHead) + Scatter<D, D::record_words(0)>::shared_bytes(least_window));
+               sizeof(HashingHead) + Scatter<D, 0>::shared_bytes(least_window));
     static_assert(least_shared_bytes <= 48 * 1024);
 
     template <class... Parameters>
@@ -57,7 +57,7 @@ private:
     }
 
     Step hashing_step() const {
-        using Scatterer = Scatter<D, D::record_words(0)>;
+        using Scatterer = Scatter<D, 0>;
         const Window window =
             Scatterer::fitting_window(D::hashes_in_chunk, shared_limit(options_) - sizeof(HashingHead));
         return step(hash_kernel<D>, D::threads, sizeof(HashingHead) + Scatterer::shared_bytes(window),
@@ -72,7 +72,7 @@ private:
 
     template <uint32_t layer>
     Step round_step() const {
-        using Scatterer = Scatter<D, D::record_words(layer + 1)>;
+        using Scatterer = Scatter<D, layer + 1>;
         constexpr uint32_t join_bytes = Join<D, layer>::area_bytes;
         const Window window =
             Scatterer::fitting_window(D::max_pairs, shared_limit(options_) - sizeof(Tasks), join_bytes);

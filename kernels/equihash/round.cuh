@@ -1,5 +1,5 @@
-// Makes a layer from the one before, a bucket to a block. The rate at which the L2 cache takes short
-// writes limits it.
+// Makes a layer from the one before, a bucket to a block. Shared memory limits it, and on a whole card so do
+// the short writes.
 #pragma once
 
 #include "equihash/join.cuh"
@@ -17,7 +17,7 @@ __global__ __launch_bounds__(D::threads, 1) void round_kernel(Layer<D> from, Lay
     Tasks& tasks = *shared_memory<Tasks>();
     auto& histogram = *reinterpret_cast<Histogram<D>*>(&tasks + 1);
     Joiner join_records(histogram, d_dropped);
-    Scatter<D, D::record_words(layer + 1)> scatter(to, histogram, window);
+    Scatter<D, layer + 1> scatter(to, histogram, window);
     tasks.post(Tasks::ask(d_taken));
     histogram.clear();
     __syncthreads();
@@ -37,7 +37,8 @@ __global__ __launch_bounds__(D::threads, 1) void round_kernel(Layer<D> from, Lay
         const uint32_t* d_own = from.record(bucket, threadIdx.x, words);
         ADIT_UNROLL
         for (uint32_t i = 0; i < D::items; ++i) {
-            if (filling.has(i)) load_words<words>(records[i].data(), d_own + i * D::threads * words);
+            const uint32_t* d_item = d_own + Layer<D>::record_place(0, i * D::threads) * words;
+            if (filling.has(i)) load_words<words>(records[i].data(), d_item);
         }
         scatter.flush_exposed();
         tasks.post(answer);

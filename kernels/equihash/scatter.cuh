@@ -15,12 +15,18 @@ struct Window {
     uint32_t exposed = 0;  ///< The first records, which lie where the caller has other uses for the memory.
 };
 
-template <class D, uint32_t words>
+/// Fills layer number `layer`.
+template <class D, uint32_t layer>
 class Scatter {
+    static constexpr uint32_t words = D::record_words(layer);
+    /// A pair's bucket lies just above its record. Where the top word has room for it, no list is needed.
+    static constexpr bool lists_buckets = layer == 0 || D::record_bits(layer) + D::bucket_bits > 32 * words;
+
 public:
     /// The histogram, and a shift for each bucket.
     static constexpr uint32_t fixed_bytes = sizeof(Histogram<D>) + sizeof(uint16_t) * D::buckets;
-    static constexpr uint32_t bytes_for_record = sizeof(Words<words>) + sizeof(uint16_t);
+    static constexpr uint32_t bytes_for_record =
+        sizeof(Words<words>) + (lists_buckets ? sizeof(uint16_t) : 0);
 
     static constexpr uint32_t shared_bytes(Window window) {
         return fixed_bytes + window.offset + window.records * bytes_for_record;
@@ -37,12 +43,12 @@ public:
     }
 
     /// `histogram` is the start of the `shared_bytes(window)`.
-    ADIT_DEVICE Scatter(const Layer<D>& layer, Histogram<D>& histogram, Window window)
-        : layer_(layer),
+    ADIT_DEVICE Scatter(const Layer<D>& to, Histogram<D>& histogram, Window window)
+        : layer_(to),
           histogram_(histogram),
           records_(reinterpret_cast<uint32_t*>(&histogram + 1) + window.offset / sizeof(uint32_t)),
           buckets_(reinterpret_cast<uint16_t*>(records_ + window.records * words)),
-          shifts_(buckets_ + window.records),
+          shifts_(buckets_ + (lists_buckets ? window.records : 0)),
           window_(window) {}
 
     /// Sorts records whose tags the histogram has counted, and clears it. The last window stays behind, to
@@ -99,14 +105,22 @@ private:
         written_ = larger(written_, records * pieces);
     }
 
-    /// Neighbouring lanes take neighbouring pieces.
+    ADIT_DEVICE uint32_t bucket_at(uint32_t at, const uint32_t* piece) const {
+        if constexpr (lists_buckets) return buckets_[at];
+        return field(pieces == 1 ? piece : records_ + at * words, D::record_bits(layer), D::bucket_bits);
+    }
+
+    /// Neighbouring lanes take neighbouring pieces. All blocks go through the buckets in the same order, so
+    /// the runs that share a cache line arrive close together.
     ADIT_DEVICE void write(uint32_t number) const {
-        const Piece<words> piece = reinterpret_cast<const Piece<words>*>(records_)[number];
+        constexpr uint32_t size = piece_words(words);
+        Words<size> piece;
+        load_words<size>(piece.data(), records_ + number * size);
         const uint32_t at = number / pieces;
-        const uint32_t bucket = buckets_[at];
+        const uint32_t bucket = bucket_at(at, piece.data());
         const uint32_t slot = lower_half(first_ + at + shifts_[bucket]);
-        auto* d_to = reinterpret_cast<Piece<words>*>(layer_.d_records);
-        if (slot < D::capacity) d_to[(bucket * D::capacity + slot) * pieces + number % pieces] = piece;
+        const uint32_t to = Layer<D>::record_place(bucket, slot) * pieces + number % pieces;
+        if (slot < D::capacity) store_words<size>(layer_.d_records + size_t{to} * size, piece.data());
     }
 
     /// The first slot of each of the thread's runs, in 16 bits.
@@ -124,7 +138,7 @@ private:
             const uint32_t at = upper_half(tags[i]) - first;
             if (at < held_) {
                 store_words<words>(records_ + at * words, records[i].data());
-                buckets_[at] = static_cast<uint16_t>(tags[i]);
+                if (lists_buckets) buckets_[at] = static_cast<uint16_t>(tags[i]);
             }
         }
     }

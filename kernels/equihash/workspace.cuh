@@ -19,7 +19,7 @@ struct PuzzleState {
     /// They start as zero.
     struct alignas(256) Counters {
         uint16_t sizes[D::k][D::buckets];
-        uint32_t tasks_taken[D::k];  ///< Of the kernel that makes each layer.
+        uint32_t tasks_taken[D::k + 1];  ///< Of hashing, and of each round.
         uint32_t candidates[Candidates<D>::depths];
         Dropped dropped;
     } counters;

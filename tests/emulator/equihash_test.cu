@@ -91,7 +91,7 @@ std::string refusal(Make make) {
 
 TEST(EmulatedEquihash, SaysWhatACardLacks) {
     EXPECT_EQ(refusal([] { tuned::Workspace<tuned::Design<tuned::Choice144_5>>(); }),
-              "Equihash 144,5 needs 2039 MB of card memory, and 512 MB is free");
+              "Equihash 144,5 needs 2044 MB of card memory, and 512 MB is free");
     EXPECT_EQ(refusal([] { cuda_solver(small_set, 3); }),
               "this algorithm needs 4 KB of shared memory a block; raise --shared-kb");
 }
@@ -122,7 +122,7 @@ TEST(EmulatedEquihash, AFullBucketCountsWhatItDropsAndLeavesItsNeighbourAlone) {
     constexpr tuned::Window window{200};
     const tuned::Orders orders = {tuned::order_for<D>({header, "ZcashPoW"}, nullptr)};
     tuned::start_next_puzzle(nullptr, &orders, workspace.d_next_order, side.d_state);
-    emulator::run_grid(2, D::threads, sizeof(tuned::HashingHead) + tuned::Scatter<D, 3>::shared_bytes(window),
+    emulator::run_grid(2, D::threads, sizeof(tuned::HashingHead) + tuned::Scatter<D, 0>::shared_bytes(window),
                        [&] {
                            tuned::hash_kernel<D>(&side.d_state->midstate, layer, side.d_leaf_marks,
                                                  side.d_state->counters.tasks_taken, window);
