@@ -3,6 +3,7 @@
 #include "cli/input.hpp"
 #include "cli/session.hpp"
 #include "hardware/link.hpp"
+#include "hardware/watt_mean.hpp"
 #include "platform/format.hpp"
 #include "platform/log.hpp"
 #include "platform/text.hpp"
@@ -22,8 +23,7 @@ struct Measurement {
     double puzzle_rate = 0;
     bool unfit = false;
     rig::Card::Counters counters;
-    double watt_sum = 0;
-    size_t watt_readings = 0;
+    hardware::WattMean power;
 
     /// Readings are taken as batches end, so the rate is of whole batches over the time that they took.
     void update(const rig::Card::Counters& now, Duration length) {
@@ -37,11 +37,8 @@ struct Measurement {
 
     bool is_over() const { return rate || unfit; }
 
-    /// The driver's figure is a mean over the second before.
     void take_watts(double watts) {
-        if (!start || rate || Clock::now() - *first_progress < std::chrono::seconds(1)) return;
-        watt_sum += watts;
-        ++watt_readings;
+        if (first_progress && !rate) power.take(watts, Clock::now() - *first_progress);
     }
 };
 
@@ -99,8 +96,7 @@ nlohmann::ordered_json bench_row(const pow::Algorithm& algorithm, const rig::Dev
                                   {"name", device.card.name},      {"rate", *measurement.rate},
                                   {"unit", algorithm.unit()},      {"batch", counters.batch},
                                   {"verified", counters.verified}, {"wrong", counters.wrong}};
-    if (measurement.watt_readings > 0)
-        row["watts"] = measurement.watt_sum / static_cast<double>(measurement.watt_readings);
+    if (const std::optional<double> watts = measurement.power.watts()) row["watts"] = *watts;
     if (algorithm.is_equihash())
         row.update({{"nonces", counters.puzzles},
                     {"nonce_rate", measurement.puzzle_rate},

@@ -7,6 +7,7 @@
 
 #include "hardware/fan_regulator.hpp"
 #include "hardware/link.hpp"
+#include "hardware/watt_mean.hpp"
 #include "platform/listener.hpp"
 #include "platform/shell_command.hpp"
 
@@ -16,6 +17,18 @@ namespace {
 using hardware::FanRegulator;
 
 constexpr const char* some_pci = "0000:0a:00.0";
+
+TEST(WattMean, LeavesOutARisingReadingOnceThereIsASettledOne) {
+    using std::chrono::milliseconds;
+    hardware::WattMean mean;
+    mean.take(120, milliseconds(200));
+    EXPECT_EQ(mean.watts(), std::nullopt);
+    mean.take(350, milliseconds(1200));
+    EXPECT_EQ(mean.watts(), 350);
+    mean.take(490, milliseconds(2200));
+    mean.take(500, milliseconds(3200));
+    EXPECT_EQ(mean.watts(), 495);
+}
 
 TEST(HardwareMessages, ControlsComeThroughAndAbsentOnesStayAbsent) {
     for (const hardware::Controls& controls : {hardware::Controls{}, {180.5, 1500, -150, 2000, 70, 64.5}}) {
