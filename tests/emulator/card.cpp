@@ -7,6 +7,12 @@
 
 #include "cuda_runtime.h"
 
+/// Newer sanitizers move stack frames to one pool. Thousands of paused fibers fill it, and each call then
+/// searches all of it.
+extern "C" const char* __asan_default_options() {
+    return "detect_stack_use_after_return=0";
+}
+
 namespace adit::emulator {
 namespace {
 
