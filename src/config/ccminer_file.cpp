@@ -23,7 +23,9 @@ CcminerJson parse_json(const std::string& text, const std::string& path) {
     } catch (const CcminerJson::parse_error& error) {
         const std::string_view before = std::string_view(text).substr(0, error.byte - 1);
         std::string problem = error.what();
-        problem.erase(0, problem.find(" - ") + 3);
+        // Newer parsers word an empty file in another way.
+        const size_t dash = problem.find(" - ");
+        problem = dash == std::string::npos ? "unexpected end of input" : problem.substr(dash + 3);
         // What the parser quotes may be part of a password.
         problem = problem.substr(0, problem.find("; last read"));
         if (problem.find("UTF-8") != std::string::npos || text.find('\0') != std::string::npos)
