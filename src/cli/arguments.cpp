@@ -238,6 +238,9 @@ void add_tune_flags(CLI::App& command, Options& options) {
     command.add_flag("--no-wait", options.tune.no_wait, "End as soon as the miner has taken it on");
     command.add_flag("--json", options.json, "Print JSON in place of the entries");
     add_socket(command, options.mining);
+    // In the place of the long lists of what each flag excludes.
+    for (CLI::Option* option : command.get_options())
+        if (!option->get_excludes().empty()) option->option_text(option->get_type_name() + " ");
 }
 
 /// For `run`, with the flags of ccminer that stand for another command.
