@@ -124,7 +124,7 @@ std::vector<std::string> Supervisor::vet(const config::Config& config) const {
     for (const auto& [index, station] : stations_) station.hardware().vet(config);
     std::vector<std::string> warnings = unmatched_entries(config);
     warnings.insert(warnings.end(), config.warnings.begin(), config.warnings.end());
-    if (config.backend != config_.backend)
+    if (config.backend != backend_at_start_)
         warnings.emplace_back("rig.backend takes effect at the next start");
     return warnings;
 }

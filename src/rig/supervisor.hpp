@@ -58,6 +58,7 @@ private:
     void report() const;
 
     config::Config config_;
+    config::Backend backend_at_start_ = config_.backend;
     Options options_;
     std::function<void(const pool::Receipt&)> on_accepted_;
     Instant started_at_ = Clock::now();

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from harness.miner import RELEASE, SANITIZED, run, wait_for
+from harness.miner import RELEASE, SANITIZED, Miner, run, wait_for
 from harness.rig import pool_section
 from harness.stick import as_notepad_saves
 
@@ -50,6 +50,18 @@ def test_a_reload_touches_only_what_changed(miner, config, pool, start_pool, nvm
     spare.wait_for_shares()
     assert [card["pid"] for card in miner.status()["devices"]] == [pid]
     assert miner.incidents() == []
+
+
+def test_another_backend_is_said_to_wait_until_it_is_changed_back(config, tmp_path):
+    def warns_of(backend):
+        miner.config.write_text(f'{config}[rig]\nbackend = "{backend}"\n')
+        result = miner.command("reload")
+        assert result.returncode == 0
+        return "rig.backend takes effect at the next start" in result.stdout + result.stderr
+
+    with Miner(SANITIZED, config=f'{config}[rig]\nbackend = "cpu"\n', folder=tmp_path) as miner:
+        miner.wait_until_mining(0)
+        assert [warns_of(backend) for backend in ["cuda", "cuda", "cpu"]] == [True, True, False]
 
 
 def test_a_bad_edit_changes_nothing(miner, config, pool, nvml):
