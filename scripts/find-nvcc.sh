@@ -16,7 +16,7 @@ fi
 
 versions='1[2-9]\.'
 [[ ${1-} != --release ]] || versions='12\.9'
-for nvcc in "$(command -v nvcc || true)" /usr/local/cuda/bin/nvcc "$PWD/.deps/cuda/bin/nvcc"; do
+for nvcc in "$(command -v nvcc || true)" /usr/local/cuda/bin/nvcc "$(realpath -m .deps/cuda/bin/nvcc)"; do
     if [[ -x $nvcc && $("$nvcc" --version) =~ release\ $versions ]]; then
         echo "$nvcc"
         break

@@ -2,7 +2,7 @@
 # Installs what is missing for the named purposes: build, release, dist, image, flash, test, gpu-test,
 # system-test, image-test, soak, fuzz, lint.
 # It says first what it will install, and uses sudo for Debian's or Ubuntu's packages alone; all else goes
-# into .deps/. With --check it only names the missing packages, and fails if there are any.
+# into .deps, a link to ~/.cache/adit. With --check it only names the missing packages, and fails if there are any.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -112,11 +112,21 @@ install_packages() {
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "$@"
 }
 
+# All of a user's clones share what is fetched and cached. With no home to write to, each keeps its own.
+link_deps() {
+    local cache=${XDG_CACHE_HOME:-~/.cache}/adit
+    if mkdir -p "$cache" 2>/dev/null && [[ -w $cache ]]; then
+        ln -sfn "$cache" .deps
+    else
+        rm -f .deps && mkdir .deps
+    fi
+}
+
 install_from_conda_forge() {
     local folder=.deps/$1
     shift
     echo "Installing from conda-forge into $folder: $*"
-    micromamba create --quiet --yes --prefix "$PWD/$folder" --override-channels --channel conda-forge "$@"
+    micromamba create --quiet --yes --prefix "$(realpath "$folder")" --override-channels --channel conda-forge "$@"
 }
 
 # 12.9 builds for every card from Pascal on, and its programs run on drivers from 525 on.
@@ -157,10 +167,11 @@ install_ruff() {
 
 # The pool server for tests. Its hashing module predates C++17 and GCC 14, and is wrong under strict aliasing.
 install_foundation() {
-    local folder=.deps/foundation
-    cmp -s tests/foundation/package-lock.json "$folder/installed.json" && return 0
+    local folder=.deps/foundation inputs
+    inputs=$(node --version && sha256sum tests/foundation/package-lock.json)
+    cmp -s - "$folder/installed" <<<"$inputs" && return 0
     echo "Installing from npm into $folder: foundation-stratum, a pool server for the tests (about 2 minutes)"
-    mkdir -p "$folder"
+    rm -rf "$folder" && mkdir "$folder"
     cp tests/foundation/package.json tests/foundation/package-lock.json "$folder"
     (
         cd "$folder"
@@ -169,7 +180,7 @@ install_foundation() {
             sed -i -E 's/-std=(c|gnu)\+\+[0-9a-z]+/-std=c++17/' node_modules/foundation-multi-hashing/binding.gyp &&
             CFLAGS='-fno-strict-aliasing -fpermissive' JOBS=max npm_config_nodedir=$(node_folder) \
                 npm rebuild foundation-multi-hashing bignum &&
-            cp package-lock.json installed.json
+            echo "$inputs" >installed
     ) >"$folder/install.log" 2>&1 || fail "That failed; see $folder/install.log."
 }
 
@@ -180,6 +191,7 @@ if [[ ${1-} == --check ]]; then
 fi
 purposes=("$@")
 mapfile -t missing < <(missing_packages)
+[[ -d .deps ]] || link_deps
 
 if $check_only; then
     ((${#missing[@]} == 0)) ||
@@ -188,6 +200,8 @@ if $check_only; then
 fi
 
 ((${#missing[@]} == 0)) || install_packages "${missing[@]}"
+# Another clone may be installing the same.
+exec {lock}<.deps && flock "$lock"
 if wanted build; then install_cuda; fi
 if wanted build; then install_ptx_compiler; fi
 if wanted release; then install_release_cuda; fi
