@@ -19,6 +19,7 @@
 #
 # ARCH="61 86" names the GPU architectures; the default is those of this machine's cards, or else 86.
 # NVCC=/path/to/nvcc names the CUDA compiler, and NVCC= builds the CPU backend alone.
+# ccache is used where it is installed, and CCACHE= builds without it.
 
 BUILD ?= build
 PREFIX ?= /usr/local
@@ -39,18 +40,28 @@ ifeq ($(origin ARCH),undefined)
 ARCH := $(or $(shell nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null | grep -Ex '[0-9]+\.[0-9]' | tr -d . | sort -un),86)
 endif
 
+ifeq ($(origin CCACHE),undefined)
+CCACHE := $(shell command -v ccache)
+endif
+# So that clones in other folders find the same results, and a header that was precompiled a moment ago is accepted.
+export CCACHE_DIR ?= $(CURDIR)/.deps/ccache
+export CCACHE_NOHASHDIR := 1
+export CCACHE_SLOPPINESS := pch_defines,time_macros,include_file_mtime,include_file_ctime
+
 CXXFLAGS ?= -O2
 WARNINGS := -Wall -Wextra -Wshadow -Wno-missing-field-initializers $(if $(WERROR),-Werror)
 LANGUAGE := -std=c++20 -Isrc -Ikernels -Itests -DFMT_HEADER_ONLY -DTOML_HEADER_ONLY=1
 HARDENING := -fstack-protector-strong -D_GLIBCXX_ASSERTIONS
 SANITIZERS := -O0 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all
 FUZZING := -O1 -g1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
+COMPILE = $(CCACHE) $(CXX) $(LANGUAGE) $(WARNINGS) $(HARDENING) $(CPPFLAGS) $(CXXFLAGS) -fdebug-prefix-map="$$PWD"=. -MMD -MP
+GCC := $(if $(findstring clang,$(CXX)),,yes)
 
 # Machine code for each architecture, and PTX for the last, with which the driver can serve a later card too.
 GENCODE := $(foreach n,$(ARCH:sm_%=%),-gencode arch=compute_$(n),code=sm_$(n)) \
 	$(foreach n,$(lastword $(ARCH:sm_%=%)),-gencode arch=compute_$(n),code=compute_$(n))
 NVCCFLAGS := -std=c++20 -O2 -Ikernels -isystem kernels/cuda/compat --expt-relaxed-constexpr -Wno-deprecated-gpu-targets \
-	$(if $(WERROR),-Werror all-warnings)
+	$(if $(WERROR),--Werror=all-warnings)
 
 # nvcc is asked for its library folders: the one on the PATH may be a script, far from its toolkit.
 CUDA_FOLDERS = $(patsubst -L%,%,$(filter -L%,$(subst ",,$(shell $(NVCC) --dryrun any.o 2>&1 | grep ' LIBRARIES='))))
@@ -68,7 +79,9 @@ include kernels/kawpow/kawpow.mk
 KERNELS := $(KAWPOW_COMPILER) $(call objects,$(filter-out $(NO_CUDA),$(wildcard kernels/*.cpp kernels/*/*.cpp)) \
 	$(if $(NVCC),$(wildcard kernels/*/*.cu),$(NO_CUDA)))
 POW := $(call objects,$(wildcard src/pow/*.cpp src/pow/*/*.cpp))
-CORE := $(call folder_objects,$(filter-out src/cli/% src/pow/%,$(wildcard src/*/*.cpp src/*/*/*.cpp)))
+# ccache cannot keep what embeds other files, so this one is never joined to its folder.
+PAGE := src/api/page.cpp
+CORE := $(call folder_objects,$(filter-out src/cli/% src/pow/% $(PAGE),$(wildcard src/*/*.cpp src/*/*/*.cpp))) $(call objects,$(PAGE))
 CLI := $(call folder_objects,$(wildcard src/cli/*.cpp))
 TEST_SUPPORT := $(call objects,$(wildcard tests/support/*.cpp))
 UNIT_TESTS := $(call folder_objects,$(wildcard tests/unit/*.cpp))
@@ -192,7 +205,17 @@ $(NVML_STAND_IN): $(wildcard tests/nvml/*pp) $(BUILD)/host-flags
 	@echo "  CXX  tests/nvml/*.cpp"
 	@$(CXX) $(LANGUAGE) $(WARNINGS) -shared -fPIC $(filter %.cpp,$^) -o $@
 
-$(call folder_objects,src/api/page.cpp): $(wildcard src/api/page/*)
+$(call objects,$(PAGE)): $(wildcard src/api/page/*)
+
+# GCC takes the .gch for the header beside it.
+PRECOMPILED := $(BUILD)/objects/precompiled.hpp
+PRECOMPILED_USERS := $(if $(GCC),$(CORE) $(CLI) $(UNIT_TESTS))
+$(PRECOMPILED_USERS): $(PRECOMPILED).gch
+$(PRECOMPILED_USERS): private TUNING := -include $(PRECOMPILED) -fpch-preprocess
+$(PRECOMPILED).gch: src/precompiled.hpp $(BUILD)/host-flags
+	@echo "  PCH  $<"
+	@install -D -m 644 $< $(PRECOMPILED)
+	@$(COMPILE) -c $(PRECOMPILED) -o $@
 
 # Hashing depends on the compiler to unroll loops, and is optimised even under the sanitizers.
 $(POW) $(KERNELS) $(EMULATED) $(EMULATED_TESTS): TUNING := $(if $(findstring sanitize,$(CXXFLAGS)),-O1,-O3)
@@ -200,27 +223,27 @@ $(POW) $(KERNELS) $(EMULATED) $(EMULATED_TESTS): TUNING := $(if $(findstring san
 $(BUILD)/objects/%.cpp.o: %.cpp $(BUILD)/host-flags
 	@echo "  CXX  $<"
 	@mkdir -p $(@D)
-	@$(CXX) $(LANGUAGE) $(WARNINGS) $(HARDENING) $(CPPFLAGS) $(CXXFLAGS) $(TUNING) -MMD -MP -c $< -o $@
+	@$(COMPILE) $(TUNING) -c $< -o $@
 
 $(BUILD)/objects/%.joined.o: $$(wildcard $$*/*.cpp) $(BUILD)/host-flags
 	@echo "  CXX  $*/*.cpp"
 	@mkdir -p $(@D)
-	@printf '#include "%s"\n' $(wildcard $*/*.cpp) | \
-		$(CXX) $(LANGUAGE) $(WARNINGS) $(if $(findstring clang,$(CXX)),,-Wno-subobject-linkage) $(HARDENING) $(CPPFLAGS) $(CXXFLAGS) -MMD -MP -xc++ -c - -o $@
+	@printf '#include "%s"\n' $(filter-out $(PAGE),$(wildcard $*/*.cpp)) >$(@:.o=.cc)
+	@$(COMPILE) $(TUNING) $(if $(GCC),-Wno-subobject-linkage) -iquote . -c $(@:.o=.cc) -o $@
 
-# The log keeps what the assembler says of registers, for make resources.
+# The log keeps what the assembler says of registers, for make resources. ccache must go by the files that were
+# read: nvcc's preprocessed text has one architecture's branches, and not the host's.
 $(BUILD)/objects/%.cu.o: %.cu $(BUILD)/cuda-flags
 	@echo "  NVCC $< for $(ARCH)"
 	@mkdir -p $(@D)
-	@$(NVCC) $(NVCCFLAGS) $(GENCODE) --resource-usage -MMD -MP -c $< -o $@ 2>$@.log; \
+	@CCACHE_DEPEND=1 $(CCACHE) $(NVCC) $(NVCCFLAGS) $(GENCODE) --resource-usage -MD -MP -c $< -o $@ 2>$@.log; \
 		status=$$?; grep -Ev '^ptxas info|bytes stack frame' $@.log >&2; exit $$status
 
 # As nvcc does, this includes the runtime's header unasked.
 $(BUILD)/objects/%.cu.emulated.o: %.cu $(BUILD)/host-flags
 	@echo "  CXX  $< for the emulated card"
 	@mkdir -p $(@D)
-	@$(CXX) -Itests/emulator -include cuda_runtime.h $(LANGUAGE) $(WARNINGS) $(HARDENING) $(CPPFLAGS) $(CXXFLAGS) $(TUNING) \
-		-fno-strict-aliasing -MMD -MP -xc++ -c $< -o $@
+	@$(COMPILE) $(TUNING) -iquote tests/emulator -Itests/emulator -include cuda_runtime.h -fno-strict-aliasing -x c++ -c $< -o $@
 
 # These files change only when the flags do, and so make what was built with other flags out of date.
 $(BUILD)/host-flags: FLAGS = $(CXX) $(LANGUAGE) $(CPPFLAGS) $(CXXFLAGS)

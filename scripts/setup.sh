@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs what is missing for the named purposes: build, release, dist, image, flash, test, gpu-test,
-# system-test, image-test, soak, fuzz, lint.
+# system-test, image-test, soak, fuzz, lint, ci.
 # It says first what it will install, and uses sudo for Debian's or Ubuntu's packages alone; all else goes
 # into .deps, a link to ~/.cache/adit. With --check it only names the missing packages, and fails if there are any.
 set -euo pipefail
@@ -65,6 +65,7 @@ clang-format          command:clang-format               lint
 clang-tidy            command:clang-tidy                 lint
 shellcheck            command:shellcheck                 lint
 mypy                  command:mypy                       lint
+ccache                command:ccache                     ci
 '
 
 node_folder() { dirname "$(dirname "$(realpath "$(command -v node)")")"; }

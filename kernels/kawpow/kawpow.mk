@@ -12,6 +12,8 @@ $(KAWPOW_FRAME): kernels/kawpow/ptx/frame.cu $(BUILD)/cuda-flags
 	@mkdir -p $(@D)
 	@$(NVCC) $(NVCCFLAGS) -arch=compute_$(OLDEST_ARCH) -MMD -MP -ptx $< -o $@
 
+# ccache would not notice a change in the embedded frame.
 $(call objects,kernels/kawpow/ptx/compiler.cu): $(KAWPOW_FRAME)
+$(call objects,kernels/kawpow/ptx/compiler.cu): private override CCACHE :=
 $(call objects,kernels/kawpow/ptx/compiler.cu): private NVCCFLAGS += -DADIT_KAWPOW_FRAME='"$(KAWPOW_FRAME)"' \
 	-isystem $(dir $(PTX_COMPILER))../include
