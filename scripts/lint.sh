@@ -31,5 +31,5 @@ tidy_runs() {
 }
 
 # Device code is checked where the CPU backend includes it; launch code has nvcc's warnings alone.
-tidy_runs "$@" | xargs -P "$(nproc)" -L 1 clang-tidy --quiet 2>&1 | sed -E '/^[0-9]+ warnings? generated\.$/d'
+tidy_runs "$@" | xargs -P "$(nproc)" -L 1 scripts/tidy.sh 2>&1 | sed -E '/^[0-9]+ warnings? generated\.$/d'
 echo "The linters found nothing."

@@ -59,7 +59,7 @@ chromium              command:chromium                   system-test
 chromium-driver       command:chromedriver               system-test
 python3-selenium      python:selenium                    system-test
 fonts-dejavu-core     file:/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf system-test
-clang                 command:clang++                    fuzz
+clang                 command:clang++                    fuzz lint
 libclang-rt-dev       libfuzzer                          fuzz
 clang-format          command:clang-format               lint
 clang-tidy            command:clang-tidy                 lint
