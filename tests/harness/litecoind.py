@@ -4,21 +4,15 @@ import base64
 import contextlib
 import http.client
 import json
-import socket
 import subprocess
 from pathlib import Path
 from typing import Any
 
 from harness.miner import wait_for
+from harness.ports import free_port
 from harness.rpc import RpcError
 
 ISOLATED = ["-regtest", "-dnsseed=0", "-dns=0", "-discover=0", "-listenonion=0", "-upnp=0"]
-
-
-def free_ports(count: int) -> list[int]:
-    with contextlib.ExitStack() as stack:
-        probes = [stack.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in range(count)]
-        return [probe.getsockname()[1] for probe in probes]
 
 
 class Litecoind:
@@ -26,7 +20,7 @@ class Litecoind:
 
     def __init__(self, folder: Path, *flags: str, peer: "Litecoind | None" = None) -> None:
         folder.mkdir()
-        self.rpc_port, self.peer_port = free_ports(2)
+        self.rpc_port, self.peer_port = free_port(), free_port()
         self.url = f"http://127.0.0.1:{self.rpc_port}"
         self.cookie = folder / "regtest/.cookie"
         network = (

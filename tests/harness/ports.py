@@ -3,14 +3,39 @@
 import contextlib
 import http.client
 import json
+import random
 import socket
+import threading
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 
+def _try_bind(probe: socket.socket, port: int) -> bool:
+    try:
+        probe.bind(("127.0.0.1", port))
+    except OSError:
+        return False
+    return True
+
+
+def _own_ports() -> Iterator[int]:
+    """From below the kernel's ephemeral range. A process owns a block by holding its first port for UDP."""
+    blocks = [range(first, first + 100) for first in range(20000, 32000, 100)]
+    with contextlib.ExitStack() as claims:
+        for block in random.sample(blocks, len(blocks)):
+            if _try_bind(claims.enter_context(socket.socket(type=socket.SOCK_DGRAM)), block[0]):
+                yield from block
+
+
+_ports = _own_ports()
+_ports_lock = threading.Lock()
+
+
 def free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return int(probe.getsockname()[1])
+    """One that no other test will be given, even while nothing listens on it."""
+    with _ports_lock, socket.socket() as probe:
+        return next(port for port in _ports if _try_bind(probe, port))
 
 
 def connect(port: int) -> socket.socket:
