@@ -20,11 +20,13 @@
 # ARCH="61 86" names the GPU architectures; the default is those of this machine's cards, or else 86.
 # NVCC=/path/to/nvcc names the CUDA compiler, and NVCC= builds the CPU backend alone.
 # ccache is used where it is installed, and CCACHE= builds without it.
+# TEST_JOBS is the number of end-to-end tests that run side by side (default: 4).
 
 BUILD ?= build
 PREFIX ?= /usr/local
 PYTHON ?= /usr/bin/python3
 BACKEND ?= cuda
+TEST_JOBS ?= 4
 SOAK_S ?= 1800
 FUZZ_S ?= 600
 FUZZERS ?= $(notdir $(wildcard tests/fuzz/seeds/*))
@@ -120,7 +122,7 @@ test:
 	@scripts/setup.sh build test
 	@$(MAKE) all $(BUILD)/gpu-tests $(NVML_STAND_IN)
 	@$(MAKE) --output-sync BUILD=$(BUILD)/sanitized NVCC= JOIN=1 CXXFLAGS='$(SANITIZERS)' run-emulated-tests run-unit-tests $(BUILD)/sanitized/adit
-	ADIT_BUILD=$(BUILD) $(PYTHON) -m pytest tests/e2e
+	ADIT_BUILD=$(BUILD) $(PYTHON) -m pytest -n $(TEST_JOBS) --dist loadgroup tests/e2e
 
 run-unit-tests run-emulated-tests: run-%: $(BUILD)/%
 	$< --gtest_brief=1

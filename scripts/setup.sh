@@ -23,6 +23,7 @@ ca-certificates       command:update-ca-certificates     test
 libgtest-dev          header:gtest/gtest.h               test gpu-test system-test lint
 libgmock-dev          header:gmock/gmock.h               test gpu-test system-test lint
 python3-pytest        python:pytest                      test gpu-test system-test image-test soak
+python3-pytest-xdist  python:xdist                       test
 openssl               command:openssl                    test image
 libfaketime           library:faketime/libfaketimeMT.so.1 test
 tzdata                file:/usr/share/zoneinfo/Europe/Berlin test

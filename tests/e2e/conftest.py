@@ -12,6 +12,10 @@ from harness.rig import Rig, public_copies
 pytest.register_assert_rewrite("harness.helper")
 
 
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: item.get_closest_marker("slow") is None)
+
+
 @pytest.fixture
 def stack():
     with contextlib.ExitStack() as exits:
@@ -20,7 +24,12 @@ def stack():
 
 @pytest.fixture
 def start_pool(stack):
-    return lambda *arguments, **settings: stack.enter_context(Pool(*arguments, **settings))
+    """A miner goes on calling a pool that was closed, so its port must not pass to another test."""
+
+    def start(*arguments, port=None, **settings):
+        return stack.enter_context(Pool(*arguments, port=port or ports.free_port(), **settings))
+
+    return start
 
 
 @pytest.fixture

@@ -6,6 +6,7 @@ import pytest
 
 from harness.equihash import EquihashPool, is_solution
 from harness.miner import RELEASE, SANITIZED, run, wait_for
+from harness.ports import free_port
 from harness.rig import pool_section
 from harness.vectors import records
 
@@ -23,7 +24,7 @@ def adit(*arguments, status=0):
 
 @pytest.fixture
 def start_pool(stack):
-    return lambda **settings: stack.enter_context(EquihashPool(**settings))
+    return lambda **settings: stack.enter_context(EquihashPool(port=free_port(), **settings))
 
 
 def test_solve_verify_and_hash_agree():

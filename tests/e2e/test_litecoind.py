@@ -15,6 +15,9 @@ RPC_AUTH = f"-rpcauth=rig:salt${hmac.new(b'salt', PASSWORD.encode(), 'sha256').h
 LOGIN = ("-u", "rig", "-p", PASSWORD)
 MWEB_HEIGHT = 432
 
+# They share one chain, so one process runs them, in order.
+pytestmark = pytest.mark.xdist_group("litecoind")
+
 
 @contextlib.contextmanager
 def first_node(folder):

@@ -7,7 +7,6 @@ import resource
 import signal
 import subprocess
 import time
-from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
 import pytest
@@ -85,20 +84,6 @@ def search_through_kills_and_crashes(binaries):
         miner.wait_until_mining(0)
         wait_for(lambda: nvml.settings(0) == {})
     return seen
-
-
-def search_without_root(binaries):
-    with Pool() as pool, Nvml() as nvml, Rig(nvml, binaries) as rig:
-        nvml.deny_setters()
-        return start_modelled(rig, pool_section(pool.url), 1).command("tune", *QUICK)
-
-
-@pytest.fixture(scope="module", autouse=True)
-def slow_searches(public_binaries):
-    """They mostly wait, so they run beside the other tests, and the last two judge them."""
-    with ThreadPoolExecutor() as threads:
-        searches = (search_through_kills_and_crashes, search_without_root)
-        yield {search: threads.submit(search, public_binaries) for search in searches}
 
 
 def test_each_card_gets_an_entry_for_its_own_algorithm_though_the_terminal_hangs_up(start_pool, rig, nvml):
@@ -231,14 +216,16 @@ def test_a_damaged_or_later_record_is_set_aside_and_named(pool, rig):
         miner.stop()
 
 
-def test_without_root_it_ends_with_the_drivers_refusal(slow_searches):
-    result = slow_searches[search_without_root].result()
+def test_without_root_it_ends_with_the_drivers_refusal(pool, rig, nvml):
+    nvml.deny_setters()
+    result = start_modelled(rig, pool_section(pool.url), 1).command("tune", *QUICK)
     assert (result.returncode, result.stdout) == (1, "")
     assert "no result: cannot set power_limit_w" in result.stderr
 
 
-def test_it_ends_within_three_percent_through_kills_and_crashes(slow_searches):
-    seen = slow_searches[search_through_kills_and_crashes].result()
+@pytest.mark.slow
+def test_it_ends_within_three_percent_through_kills_and_crashes(public_binaries):
+    seen = search_through_kills_and_crashes(public_binaries)
     assert seen.status == 0, seen.told
     assert seen.kills == 4 and "step 20 (about" in seen.told
     low, high = {"power_limit_w": 100}, {"power_limit_w": 300, "core_offset_mhz": 300}
