@@ -42,7 +42,10 @@ CardInfo describe(int index) {
 
 std::vector<CardInfo> list_cards() {
     int count = 0;
-    check(cudaGetDeviceCount(&count), "count the cards");
+    const cudaError_t error = cudaGetDeviceCount(&count);
+    // No new worker gets past it, but a reboot does.
+    if (error == cudaErrorSystemDriverMismatch) throw DeviceError(driver_mismatch_advice(), false);
+    check(error, "count the cards");
     if (count == 0) throw DeviceError(no_card_advice(), true);
     std::vector<CardInfo> cards;
     for (int index = 0; index < count; ++index) cards.push_back(describe(index));

@@ -9,12 +9,14 @@
 
 namespace adit::api {
 
-CcminerServer::CcminerServer(platform::Loop& loop, const platform::Endpoint& address, Handler snapshot)
+CcminerServer::CcminerServer(platform::Loop& loop, const platform::Endpoint& address,
+                             platform::Listener::Admit admit, Handler snapshot)
     : loop_(loop),
       snapshot_(std::move(snapshot)),
       visits_(loop),
-      listener_(loop, platform::listen_on_address(address),
-                [this](platform::Descriptor socket) { accept(std::move(socket)); }) {}
+      listener_(
+          loop, platform::listen_on_address(address),
+          [this](platform::Descriptor socket) { accept(std::move(socket)); }, std::move(admit)) {}
 
 void CcminerServer::accept(platform::Descriptor socket) {
     const auto client = clients_.emplace(clients_.end());

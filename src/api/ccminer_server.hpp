@@ -17,7 +17,8 @@ public:
     using Handler = std::function<rig::Snapshot()>;
 
     /// Throws std::system_error if it cannot listen.
-    CcminerServer(platform::Loop& loop, const platform::Endpoint& address, Handler snapshot);
+    CcminerServer(platform::Loop& loop, const platform::Endpoint& address, platform::Listener::Admit admit,
+                  Handler snapshot);
 
 private:
     struct Client {

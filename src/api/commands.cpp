@@ -18,7 +18,8 @@ std::string tuner_answer(rig::Tuner& tuner, const std::string& order) {
 rig::Snapshot whole_snapshot(const rig::Supervisor& supervisor, const rig::LiveConfig& config) {
     rig::Snapshot snapshot = supervisor.snapshot();
     snapshot.config = config.snapshot();
-    snapshot.notices = rig::notices(snapshot);
+    const std::vector<std::string> more = rig::notices(snapshot);
+    snapshot.notices.insert(snapshot.notices.begin(), more.begin(), more.end());
     return snapshot;
 }
 

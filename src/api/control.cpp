@@ -1,54 +1,36 @@
 #include "api/control.hpp"
 
-#include <cstdlib>
-#include <filesystem>
+#include <utility>
+
+#include "platform/log.hpp"
+#include "platform/text.hpp"
 
 namespace adit::api {
 namespace {
 
-namespace fs = std::filesystem;
-
-constexpr const char* system_folder = "/run/adit";
-constexpr const char* system_socket = "/run/adit/adit.sock";
 constexpr size_t max_clients = 16;
-constexpr size_t max_answer_bytes = size_t{1024} * 1024;
+constexpr size_t max_answer_bytes = size_t{4} << 20;
 constexpr Duration answer_timeout = std::chrono::seconds(10);
-
-std::optional<std::string> user_socket() {
-    const char* folder = std::getenv("XDG_RUNTIME_DIR");
-    if (folder == nullptr || *folder == '\0') return std::nullopt;
-    return fs::path(folder) / "adit" / "adit.sock";
-}
-
-platform::Descriptor listen_in_folder(const std::string& path) {
-    const fs::path folder = fs::path(path).parent_path();
-    std::error_code error;
-    if (!folder.empty()) fs::create_directories(folder, error);
-    if (error) throw std::system_error(error, "cannot make the folder of " + path);
-    return platform::listen_on_path(path);
-}
 
 }  // namespace
 
-std::string default_socket_to_serve() {
-    return user_socket().value_or(system_socket);
+ControlServer::ControlServer(platform::Loop& loop, const std::vector<std::string>& paths, Handler handler)
+    : loop_(loop), handler_(std::move(handler)), file_timer_(loop, [this] { keep_files(); }) {
+    for (const std::string& path : paths)
+        files_.emplace_back(loop, path, [this](platform::Descriptor socket) { accept(std::move(socket)); });
+    if (files_.empty()) return;
+    keep_files();
+    file_timer_.start(std::chrono::seconds(1), std::chrono::seconds(1));
 }
 
-std::string default_socket_to_ask() {
-    const auto own = user_socket();
-    return own && (access(own->c_str(), F_OK) == 0 || access(system_folder, F_OK) != 0) ? *own
-                                                                                        : system_socket;
-}
-
-ControlServer::ControlServer(platform::Loop& loop, std::string path, Handler handler)
-    : loop_(loop),
-      path_(std::move(path)),
-      handler_(std::move(handler)),
-      listener_(loop, listen_in_folder(path_),
-                [this](platform::Descriptor socket) { accept(std::move(socket)); }) {}
-
-ControlServer::~ControlServer() {
-    unlink(path_.c_str());
+void ControlServer::keep_files() {
+    std::vector<std::string> failures;
+    for (SocketFile& file : files_) {
+        if (const auto failure = file.keep()) failures.push_back(*failure);
+    }
+    if (std::exchange(is_reachable_, failures.size() < files_.size()) && !is_reachable_)
+        log::warning("{}; mining without 'adit status', or give another path with --socket",
+                     platform::joined({failures.begin(), failures.end()}));
 }
 
 void ControlServer::accept(platform::Descriptor socket) {

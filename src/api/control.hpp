@@ -4,16 +4,10 @@
 #include <list>
 
 #include "api/request.hpp"
+#include "api/socket_file.hpp"
 #include "platform/channel.hpp"
-#include "platform/listener.hpp"
 
 namespace adit::api {
-
-/// Where a miner started by this user listens, unless it is told otherwise.
-std::string default_socket_to_serve();
-
-/// This user's miner if there is one, else the system's.
-std::string default_socket_to_ask();
 
 class ControlServer {
 public:
@@ -21,19 +15,18 @@ public:
     using Reply = std::function<void(const std::string& line)>;
     using Handler = std::function<void(const Request&, const Reply&)>;
 
-    /// Throws std::system_error if it cannot listen.
-    ControlServer(platform::Loop& loop, std::string path, Handler handler);
-    ControlServer(const ControlServer&) = delete;
-    ControlServer& operator=(const ControlServer&) = delete;
-    ~ControlServer();
+    /// Listens at each path that it can, and again at one whose file is removed. It warns if that is none.
+    ControlServer(platform::Loop& loop, const std::vector<std::string>& paths, Handler handler);
 
 private:
+    void keep_files();
     void accept(platform::Descriptor socket);
 
     platform::Loop& loop_;
-    std::string path_;
     Handler handler_;
-    platform::Listener listener_;
+    std::list<SocketFile> files_;
+    bool is_reachable_ = true;
+    platform::Timer file_timer_;
     std::list<std::shared_ptr<platform::Channel>> clients_;
 };
 

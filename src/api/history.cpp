@@ -1,5 +1,7 @@
 #include "api/history.hpp"
 
+#include <utility>
+
 #include "platform/format.hpp"
 #include "platform/json.hpp"
 
@@ -34,20 +36,27 @@ void History::add(const rig::Snapshot& snapshot, int64_t now) {
     forget_old(now);
 }
 
-/// Minutes that lie ahead are kept while there is room: the clock may be wrong until it has been set.
+/// The clock may be wrong until it has been set. So minutes that lie ahead are kept while there is room, and
+/// so are old ones until the clock has run steadily for an hour.
 void History::forget_old(int64_t now) {
+    constexpr int64_t time_to_trust_s = 3600;
+    if (std::abs(now - std::exchange(last_added_, now)) > 2 * step_s) steady_since_ = now;
+
     for (auto& [key, minutes] : series_) {
-        minutes.erase(minutes.begin(), minutes.upper_bound(now - span_s));
-        while (minutes.size() > 2 * span_s / step_s) minutes.erase(std::prev(minutes.end()));
+        if (now - steady_since_ >= time_to_trust_s)
+            minutes.erase(minutes.begin(), minutes.upper_bound(now - span_s));
+        while (minutes.size() > 2 * span_s / step_s)
+            minutes.erase(minutes.begin()->first <= now - span_s ? minutes.begin()
+                                                                 : std::prev(minutes.end()));
     }
     std::erase_if(series_, [](const auto& entry) { return entry.second.empty(); });
 }
 
-std::string History::json(int64_t now) const {
+std::string History::json_between(int64_t now, int64_t after, int64_t last) const {
     std::string all;
     for (const auto& [key, minutes] : series_) {
         std::string points;
-        for (auto minute = minutes.upper_bound(now - span_s); minute != minutes.upper_bound(now); ++minute) {
+        for (auto minute = minutes.upper_bound(after); minute != minutes.upper_bound(last); ++minute) {
             const auto& [time, mean] = *minute;
             points += formatted("{}[{},{:.5g}]", points.empty() ? "" : ",", time, mean.sum / mean.count);
         }

@@ -22,7 +22,10 @@ public:
     void add(const rig::Snapshot& snapshot, int64_t now);
 
     /// The minutes of the day up to `now`.
-    std::string json(int64_t now) const;
+    std::string json(int64_t now) const { return json_between(now, now - span_s, now); }
+
+    /// Every minute that it holds, as the clock may be wrong.
+    std::string stored_json(int64_t now) const { return json_between(now, INT64_MIN, INT64_MAX); }
 
 private:
     struct Key {
@@ -41,8 +44,11 @@ private:
     };
 
     void forget_old(int64_t now);
+    std::string json_between(int64_t now, int64_t after, int64_t last) const;
 
     std::map<Key, std::map<int64_t, Mean>> series_;
+    int64_t last_added_ = 0;
+    int64_t steady_since_ = 0;  ///< When the clock last jumped.
 };
 
 }  // namespace adit::api

@@ -3,7 +3,7 @@
 #include <set>
 
 #include "platform/format.hpp"
-#include "platform/json.hpp"
+#include "platform/text.hpp"
 
 namespace adit::api {
 namespace {
@@ -11,11 +11,9 @@ namespace {
 using Labels = std::vector<std::pair<std::string_view, std::string>>;
 
 /// One byte that is not UTF-8 would fail the whole scrape.
-std::string label_value(std::string text) {
-    if (std::ranges::any_of(text, [](unsigned char byte) { return byte > 127; }))
-        text = nlohmann::json::parse(platform::json_line(text)).get<std::string>();
+std::string label_value(std::string_view text) {
     std::string escaped;
-    for (const char byte : text) {
+    for (const char byte : platform::valid_utf8(text)) {
         if (byte == '\\' || byte == '"') escaped += '\\';
         escaped += static_cast<unsigned char>(byte) < ' ' ? ' ' : byte;
     }
@@ -39,8 +37,8 @@ public:
         }
         labels.insert(labels.begin(), subject_.begin(), subject_.end());
         std::string list;
-        for (auto& [key, text] : labels)
-            list += formatted("{}{}=\"{}\"", list.empty() ? '{' : ',', key, label_value(std::move(text)));
+        for (const auto& [key, text] : labels)
+            list += formatted("{}{}=\"{}\"", list.empty() ? '{' : ',', key, label_value(text));
         family->text += formatted("adit_{}{}{} {}\n", name, list, list.empty() ? "" : "}", *value);
     }
 
@@ -110,6 +108,7 @@ void add_card(Exposition& out, const rig::DeviceSnapshot& card) {
     out.add("card_overclock_ratio", "1 unless the watchdog has backed the overclock off.",
             ratio(card.overclock_percent));
     out.add("card_temperature_celsius", "Of the core.", card.temp_c);
+    out.add("card_memory_temperature_celsius", "Of the memory.", card.memory_temp_c);
     out.add("card_power_watts", "What the card draws.", card.watts);
     out.add("card_power_limit_watts", "What the card may draw.", card.power_limit_w);
     out.add("card_fan_ratio", "The first fan's intended speed, from 0 to 1.", ratio(card.fan_percent));

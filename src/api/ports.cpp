@@ -24,20 +24,20 @@ Response health_response(const rig::Snapshot& snapshot) {
 
 }  // namespace
 
-Ports::Ports(platform::Loop& loop, std::string state_dir, std::function<rig::Snapshot()> snapshot,
+Ports::Ports(const platform::StateFolder& state, std::function<rig::Snapshot()> snapshot,
              rig::IncidentLog& incidents)
-    : loop_(loop),
-      state_dir_(std::move(state_dir)),
+    : loop_(state.loop),
+      state_(state),
       snapshot_(std::move(snapshot)),
       incidents_(incidents),
-      retry_timer_(loop, [this] { open_all(); }) {}
+      retry_timer_(loop_, [this] { open_all(); }) {}
 
 void Ports::configure(const config::Api& addresses) {
+    allowed_ = addresses.allow;
     http_.move_to(addresses.listen);
     ccminer_.move_to(addresses.ccminer_listen);
     if (!addresses.listen) recorder_.reset();
-    if (addresses.listen && !recorder_)
-        recorder_.emplace(loop_, state_dir_, snapshot_, incidents_.state_trouble());
+    if (addresses.listen && !recorder_) recorder_.emplace(state_, snapshot_);
     open_all();
 }
 
@@ -50,13 +50,22 @@ template <class Server>
 void Ports::open(Port<Server>& port, typename Server::Handler handler) {
     if (!port.address || port.server) return;
     try {
-        port.server.emplace(loop_, *port.address, std::move(handler));
+        port.server.emplace(
+            loop_, *port.address, [this](const platform::Descriptor& socket) { return admits(socket); },
+            std::move(handler));
+        port.trouble.clear();
         log::info("{}: serving on {}", port.key, port.address->authority());
     } catch (const std::system_error& error) {
-        if (!std::exchange(port.trouble_told, true))
-            incidents_.report("api", port.key, formatted("{}; mining on, and trying again", error.what()));
+        port.trouble.set({"api", port.key, formatted("{}; mining on, and trying again", error.what())});
         retry_timer_.start(port_retry_period);
     }
+}
+
+bool Ports::admits(const platform::Descriptor& socket) const {
+    if (allowed_.empty()) return true;
+    const platform::Subnet::Address peer = platform::peer_address(socket);
+    return std::ranges::any_of(allowed_,
+                               [&](const platform::Subnet& subnet) { return subnet.contains(peer); });
 }
 
 Response Ports::answer_http(std::string_view path) {

@@ -12,14 +12,12 @@ constexpr Duration history_save_period = std::chrono::minutes(15);
 
 }  // namespace
 
-Recorder::Recorder(platform::Loop& loop, const std::string& state_dir,
-                   std::function<rig::Snapshot()> snapshot, const platform::StateFile::Trouble& on_trouble)
+Recorder::Recorder(const platform::StateFolder& state, std::function<rig::Snapshot()> snapshot)
     : snapshot_(std::move(snapshot)),
-      file_(loop, state_dir, history_file, on_trouble),
-      sample_timer_(loop, [this] { sample(); }),
-      save_timer_(loop, [this] { file_.save(json()); }) {
-    platform::load_state(
-        state_dir, history_file, [this](const std::string& text) { history_ = History(text); }, on_trouble);
+      file_(state, history_file),
+      sample_timer_(state.loop, [this] { sample(); }),
+      save_timer_(state.loop, [this] { save(); }) {
+    file_.load([this](const std::string& text) { history_ = History(text); });
     sample_timer_.start(sample_period, sample_period);
     save_timer_.start(history_save_period, history_save_period);
 }
@@ -27,6 +25,10 @@ Recorder::Recorder(platform::Loop& loop, const std::string& state_dir,
 const std::string& Recorder::json() {
     if (json_.empty()) json_ = history_.json(std::time(nullptr));
     return json_;
+}
+
+void Recorder::save() {
+    file_.save(history_.stored_json(std::time(nullptr)));
 }
 
 void Recorder::sample() {

@@ -8,17 +8,17 @@ namespace adit::api {
 /// Fills a `History` while it lives, and keeps it in the state folder.
 class Recorder {
 public:
-    Recorder(platform::Loop& loop, const std::string& state_dir, std::function<rig::Snapshot()> snapshot,
-             const platform::StateFile::Trouble& on_trouble);
+    Recorder(const platform::StateFolder& state, std::function<rig::Snapshot()> snapshot);
     Recorder(const Recorder&) = delete;
     Recorder& operator=(const Recorder&) = delete;
-    ~Recorder() { file_.save(json()); }
+    ~Recorder() { save(); }
 
     /// Made once for each sample, however often it is asked for.
     const std::string& json();
 
 private:
     void sample();
+    void save();
 
     std::function<rig::Snapshot()> snapshot_;
     History history_;

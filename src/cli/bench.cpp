@@ -2,6 +2,7 @@
 
 #include "cli/input.hpp"
 #include "cli/session.hpp"
+#include "hardware/heat.hpp"
 #include "hardware/link.hpp"
 #include "hardware/watt_mean.hpp"
 #include "platform/format.hpp"
@@ -42,6 +43,16 @@ struct Measurement {
     }
 };
 
+/// A bench reads no config, and cannot pause.
+void refuse_heat(const rig::Device& device, const hardware::Reading& reading) {
+    if (reading.temp_c >= hardware::default_stop_temp_c(reading.ranges))
+        throw std::runtime_error(
+            formatted("{}: it is too hot to go on, at {:g} C", device.label(), *reading.temp_c));
+    if (reading.memory_temp_c >= hardware::default_stop_memory_temp_c)
+        throw std::runtime_error(formatted("{}: its memory is too hot to go on, at {:g} C", device.label(),
+                                           *reading.memory_temp_c));
+}
+
 /// It only reads: nothing is asked of the helper.
 void read_watts(std::optional<hardware::Link>& link, Session& session,
                 std::vector<Measurement>& measurements) {
@@ -52,6 +63,7 @@ void read_watts(std::optional<hardware::Link>& link, Session& session,
             for (size_t place = 0; place < readings.size(); ++place) {
                 const std::string& pci = devices[i].card.pci;
                 const bool own = pci.empty() ? place == devices[i].index : pci == readings[place].pci;
+                if (own) refuse_heat(devices[i], readings[place]);
                 if (own && readings[place].watts) measurements[i].take_watts(*readings[place].watts);
             }
         }

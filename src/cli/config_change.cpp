@@ -110,21 +110,23 @@ void ConfigChange::replace_and_reload(const std::string& text) const {
     try {
         announce(path_ + ": " +
                  api::successful_answer(api::ask(socket_, {api::Request::Command::reload})).text);
-        if (confirm_s_ > 0) await_share();
+        if (confirm_s_ > 0) await_share(text);
     } catch (const std::exception&) {
         put_back(text);
         throw;
     }
 }
 
-void ConfigChange::await_share() const {
+void ConfigChange::await_share(const std::string& text) const {
     announce(formatted("waiting up to {} for an accepted share",
                        platform::duration_text(from_seconds(confirm_s_))));
     std::string trial;
     while ((trial = miners_config(socket_).trial) == "running")
         std::this_thread::sleep_for(trial_poll_period);
-    if (trial == "failed") throw std::runtime_error("no share was accepted in that time");
+    if (trial == "failed") throw std::runtime_error("no share was accepted in that time at the first pool");
     if (trial != "passed") throw std::runtime_error("the trial was cut short by a restart or another reload");
+    if (text_on_disk() != text)
+        throw std::runtime_error(path_ + " has been changed during the trial, and is left as it is");
     announce("a share was accepted; the new config stands");
 }
 

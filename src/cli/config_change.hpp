@@ -26,7 +26,7 @@ public:
 private:
     std::optional<std::string> text_on_disk() const;
     void replace_and_reload(const std::string& text) const;
-    void await_share() const;
+    void await_share(const std::string& text) const;
     void put_back(const std::string& text) const;
 
     std::string socket_;

@@ -26,7 +26,10 @@ int demo(const Options& options) {
     flags.user = "demo";
     config = config::from_flags(flags);
     config.pools.front().name = "demo";
-    mining.emplace(session, config, rig::ConfigSource{.state_dir = limits.state_dir}, limits).run();
+    mining
+        .emplace(session, config, rig::ConfigSource{.state_dir = limits.state_dir}, limits,
+                 limits.socket.empty() ? std::vector<std::string>{} : std::vector{limits.socket})
+        .run();
 
     const rig::Snapshot result = mining->snapshot();
     print(formatted("{} at {}: {} accepted, {} rejected, {} wrong\n", algorithm.name,

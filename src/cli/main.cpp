@@ -1,6 +1,9 @@
+#include <fcntl.h>
+
 #include <csignal>
 
 #include "cli/arguments.hpp"
+#include "cli/process_list.hpp"
 #include "platform/log.hpp"
 #include "platform/stop_signals.hpp"
 
@@ -8,9 +11,18 @@ namespace {
 
 enum ExitStatus { done = 0, failed = 1, bad_usage = 2 };
 
+/// Else a socket or a file would get a stream's number, and with it the log. A result still cannot be
+/// written.
+void fill_closed_streams() {
+    for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+        if (fcntl(stream, F_GETFD) < 0) open("/dev/null", stream == STDERR_FILENO ? O_WRONLY : O_RDONLY);
+    }
+}
+
 int run_command(int argc, char** argv) {
     try {
         const auto invocation = adit::cli::parse_arguments({argv + 1, argv + argc});
+        adit::cli::hide_secrets({argv + 1, argv + argc}, invocation.options.pool);
         return invocation.command != nullptr ? invocation.command(invocation.options) : done;
     } catch (const adit::platform::Stopped&) {
         return done;
@@ -26,6 +38,7 @@ int run_command(int argc, char** argv) {
 }  // namespace
 
 int main(int argc, char** argv) {
+    fill_closed_streams();
     // A log or a peer that goes away, or a file that may grow no more, must not end the miner.
     std::signal(SIGPIPE, SIG_IGN);
     std::signal(SIGXFSZ, SIG_IGN);

@@ -8,39 +8,38 @@
 namespace adit::cli {
 
 Mining::Mining(Session& session, const config::Config& config, rig::ConfigSource source,
-               const MiningOptions& options)
+               const MiningOptions& options, const std::vector<std::string>& sockets)
     : loop_(session.loop()),
       supervisor_(loop_, config,
                   {.devices = session.all_devices(),
                    .chosen_by_flag = session.options().devices,
                    .tuning = session.options().tuning,
-                   .helper = {options.helper_socket, source.path, options.state_dir}},
-                  [this, limit = options.shares_limit](const pool::Receipt& receipt) {
-                      live_config_.share_accepted(receipt);
+                   .helper = {options.helper_socket, source.path, options.state_dir},
+                   .listing_failure = session.card_list().failure,
+                   .last_seen_alive = api::last_sign_of_life(sockets)},
+                  [this, limit = options.shares_limit] {
+                      live_config_.share_accepted();
                       if (supervisor_.accepted() == limit) stop("the limit of shares is reached");
                   }),
       live_config_(loop_, std::move(source), supervisor_,
                    [this] { ports_.configure(supervisor_.config().api); }),
       ports_(
-          loop_, options.state_dir, [this] { return snapshot(); }, supervisor_.incidents()),
+          supervisor_.state(), [this] { return snapshot(); }, supervisor_.incidents()),
       hang_ups_(loop_, SIGHUP, [this] { hung_up(); }),
+      control_(loop_, sockets,
+               [this](const api::Request& request, const api::ControlServer::Reply& reply) {
+                   api::carry_out(request, supervisor_, live_config_, reply);
+               }),
       time_limit_(loop_, [this] { stop("the time limit is reached"); }) {
     if (options.time_limit_s > 0) time_limit_.start(from_seconds(options.time_limit_s));
     ports_.configure(config.api);
-    const auto handler = [this](const api::Request& request, const api::ControlServer::Reply& reply) {
-        api::carry_out(request, supervisor_, live_config_, reply);
-    };
-    try {
-        if (!options.socket.empty()) control_.emplace(loop_, options.socket, handler);
-    } catch (const std::system_error& error) {
-        log::warning("{}; mining without 'adit status', or give another path with --socket", error.what());
-    }
 }
 
 void Mining::run() {
     const platform::Service service(loop_, [this] { return rig::summary(snapshot()); });
     const auto log_end = [this](const char* why) {
         const rig::Snapshot last = snapshot();
+        supervisor_.record_stop(why);
         rig::log_card_table(last);
         log::info("stopped after {}, as {}: {} accepted, {} rejected",
                   platform::duration_text(from_seconds(last.uptime_s)), why, last.accepted, last.rejected);
@@ -49,6 +48,9 @@ void Mining::run() {
         loop_.run();
     } catch (const platform::Stopped&) {
         log_end("a signal asked");
+        throw;
+    } catch (const std::runtime_error&) {
+        supervisor_.record_stop("it could not go on");
         throw;
     }
     log_end(stop_reason_);

@@ -10,9 +10,8 @@ namespace adit::cli {
 /// The supervisor with its control socket, ports and limits, as `run` and `demo` both use it.
 class Mining {
 public:
-    /// Serves no socket if `options` names none.
     Mining(Session& session, const config::Config& config, rig::ConfigSource source,
-           const MiningOptions& options);
+           const MiningOptions& options, const std::vector<std::string>& sockets);
 
     /// Until a limit is reached, or a signal throws platform::Stopped. Either way it logs the totals.
     void run();
@@ -28,7 +27,7 @@ private:
     rig::LiveConfig live_config_;
     api::Ports ports_;
     platform::SignalWatch hang_ups_;
-    std::optional<api::ControlServer> control_;
+    api::ControlServer control_;
     platform::Timer time_limit_;
     const char* stop_reason_ = nullptr;
 };

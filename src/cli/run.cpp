@@ -14,23 +14,57 @@ std::string config_path_for(const Options& options) {
                                                                                       : "";
 }
 
+/// A terminal's user who has no card or driver is told at once. A driver in a fault may recover, and a reboot
+/// may bring back cards that the config counts on.
+bool is_worth_waiting(const rig::CardList& list, const config::Config& config) {
+    const bool counts_on_cards = config.expected_gpus > 0 || !config.devices.empty();
+    return !list.permanent || (counts_on_cards && config.watchdog.recovery.reboot);
+}
+
+/// A config that names no card is at fault, unless the last good one names none either: then the cards are
+/// missing.
+void fall_back_if_no_card(config::Config& config, rig::ConfigSource& source, const Session& session) {
+    const auto names_a_card = [&](const config::Config& each) {
+        return !rig::select_usable_devices(session.all_devices(), each.devices).devices.empty();
+    };
+    if (session.all_devices().empty() || !session.options().devices.empty() || names_a_card(config)) return;
+
+    const std::string problem = config.devices_place + ": names no card that can be used; see 'adit devices'";
+    if (source.last_good.empty()) throw config::Error(problem);
+    if (const auto good = source.fall_back(problem, names_a_card)) config = *good;
+}
+
+void mine(const Options& options, config::Config config, rig::ConfigSource source) {
+    DeviceOptions device = options.device;
+    if (!device.backend) device.backend = config.backend;
+    Session session(device, Session::WithoutCard::go_on);
+    const rig::CardList& list = session.card_list();
+    if (!list.failure.empty() && !is_worth_waiting(list, config)) throw std::runtime_error(list.failure);
+    fall_back_if_no_card(config, source, session);
+
+    announce_start();
+    for (const std::string& warning : config.warnings) log::warning("{}", warning);
+    const std::string& socket = options.mining.socket;
+    Mining(session, config, std::move(source), options.mining,
+           socket.empty() ? api::default_sockets_to_serve() : std::vector{socket})
+        .run();
+}
+
 }  // namespace
 
 int run(const Options& options) {
     // Until there is a miner to reload.
     std::signal(SIGHUP, SIG_IGN);
+
     rig::ConfigSource source{
         .path = config_path_for(options), .flags = options.pool, .state_dir = options.mining.state_dir};
     const config::Config config = source.load();
-    DeviceOptions device = options.device;
-    if (!device.backend) device.backend = config.backend;
-    Session session(device, Session::WithoutCard::fail);
-
-    announce_start();
-    for (const std::string& warning : config.warnings) log::warning("{}", warning);
-    MiningOptions mining = options.mining;
-    if (mining.socket.empty()) mining.socket = api::default_socket_to_serve();
-    Mining(session, config, std::move(source), mining).run();
+    try {
+        mine(options, config, std::move(source));
+    } catch (const std::runtime_error& error) {
+        rig::report_failure(options.mining.state_dir, config, error.what());
+        throw;
+    }
     return 0;
 }
 

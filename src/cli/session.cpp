@@ -8,28 +8,32 @@ namespace adit::cli {
 Session::Session(DeviceOptions options, WithoutCard without_card, bool keep_unusable)
     : options_(std::move(options)) {
     const config::Backend backend = options_.backend.value_or(config::Backend::automatic);
-    try {
-        if (backend != config::Backend::cpu)
-            choose_among(rig::cuda_devices(rig::find_cards(loop_)), keep_unusable);
-    } catch (const config::Error&) {
-        throw;
-    } catch (const std::runtime_error& error) {
-        if (backend == config::Backend::cuda || without_card == WithoutCard::fail) throw;
-        log::warning("using the CPU, which is far slower: {}", error.what());
+    if (backend != config::Backend::cpu) {
+        card_list_ = rig::find_cards(loop_);
+        if (card_list_.failure.empty()) choose_among(rig::cuda_devices(card_list_.cards), keep_unusable);
+    }
+    if (!card_list_.failure.empty()) {
+        if (without_card == WithoutCard::go_on) return;
+        if (backend == config::Backend::cuda) throw std::runtime_error(card_list_.failure);
+        log::warning("using the CPU, which is far slower: {}", card_list_.failure);
     }
     if (devices_.empty()) choose_among(rig::cpu_devices(), keep_unusable);
 }
 
 void Session::choose_among(std::vector<rig::Device> all, bool keep_unusable) {
-    auto [chosen, missing] = rig::select_devices(all, options_.devices);
+    auto [chosen, missing, repeated] = rig::select_devices(all, options_.devices);
     if (!missing.empty()) throw rig::no_such_device(all, missing.front());
+    if (!repeated.empty()) throw config::Error(repeated);
     const auto unusable = [&](const rig::Device& device) {
         return !keep_unusable && !device.card.problem.empty();
     };
     const auto problem = [](const rig::Device& device) {
         return formatted("{} ({}): {}", device.label(), device.card.name, device.card.problem);
     };
-    if (std::ranges::all_of(chosen, unusable)) throw std::runtime_error(problem(chosen.front()));
+    if (std::ranges::all_of(chosen, unusable)) {
+        card_list_ = {.failure = problem(chosen.front()), .permanent = true};
+        return;
+    }
     for (const rig::Device& device : chosen) {
         if (unusable(device)) log::error("{}", problem(device));
     }

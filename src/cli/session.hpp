@@ -10,7 +10,7 @@ namespace adit::cli {
 class Session {
 public:
     /// What `auto` means when no card can be used.
-    enum class WithoutCard { fail, use_cpu };
+    enum class WithoutCard { go_on, use_cpu };
 
     /// With `keep_unusable`, cards for which this build has no code stay in the list.
     Session(DeviceOptions options, WithoutCard without_card, bool keep_unusable = false);
@@ -18,6 +18,9 @@ public:
     platform::Loop& loop() { return loop_; }
     const std::vector<rig::Device>& devices() const { return devices_; }
     const std::vector<rig::Device>& all_devices() const { return all_devices_; }
+    /// Why there are no devices, if it went on without.
+    const rig::CardList& card_list() const { return card_list_; }
+
     const DeviceOptions& options() const { return options_; }
 
     /// Runs workers on the devices until one of the events stops the loop. A worker's fault is fatal, but
@@ -30,6 +33,7 @@ private:
     DeviceOptions options_;
     platform::Loop loop_;
     platform::StopSignals signals_{loop_};
+    rig::CardList card_list_;
     std::vector<rig::Device> all_devices_;
     std::vector<rig::Device> devices_;
 };

@@ -33,7 +33,7 @@ int status(const Options& options) {
         formatted("{}: {}; {}up {}", snapshot.rig, rig::summary(snapshot),
                   snapshot.watts ? formatted("{:.0f} W; ", *snapshot.watts) : "",
                   platform::duration_text(from_seconds(snapshot.uptime_s)))};
-    for (const std::string& notice : rig::notices(snapshot)) lines.push_back("! " + notice);
+    for (const std::string& notice : snapshot.notices) lines.push_back("! " + notice);
     lines.emplace_back();
     std::ranges::transform(snapshot.pools, std::back_inserter(lines), pool_line);
     lines.emplace_back();

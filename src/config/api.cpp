@@ -1,11 +1,34 @@
 #include "config/api.hpp"
 
+#include <algorithm>
+
+#include "platform/format.hpp"
 #include "platform/listener.hpp"
 
 namespace adit::config {
+namespace {
+
+constexpr size_t max_allowed = 256;
+
+std::vector<platform::Subnet> read_allowed(const Section& api) {
+    const auto texts = api.list("allow");
+    if (!texts) return {};
+    if (texts->empty()) api.fail("allow", "is empty; list who may ask, or leave the key out for all");
+    if (texts->size() > max_allowed) api.fail("allow", formatted("may have {} entries at most", max_allowed));
+
+    std::vector<platform::Subnet> allowed;
+    try {
+        std::ranges::transform(*texts, std::back_inserter(allowed), platform::Subnet::parse);
+    } catch (const std::invalid_argument& error) {
+        api.fail("allow", error.what());
+    }
+    return allowed;
+}
+
+}  // namespace
 
 void read_api(const Section& file, const Flags& flags, Config& config) {
-    const Section api = file.section("api", {"listen", "ccminer_listen"});
+    const Section api = file.section("api", {"listen", "ccminer_listen", "allow"});
     const auto address = [&](const char* key) -> std::optional<platform::Endpoint> {
         if (api.name(key).value_or("").empty()) return std::nullopt;
         try {
@@ -22,6 +45,9 @@ void read_api(const Section& file, const Flags& flags, Config& config) {
     config.api.ccminer_listen = address("ccminer_listen");
     if (const auto& flag = flags.ccminer_listen)
         config.api.ccminer_listen = flag->empty() ? std::nullopt : std::optional(parse_address(*flag));
+
+    config.api.allow = read_allowed(api);
+    if (!flags.api_allow.empty()) config.api.allow = flags.api_allow;
 }
 
 }  // namespace adit::config

@@ -1,5 +1,7 @@
 #include "config/ccminer_options.hpp"
 
+#include <algorithm>
+
 #include "platform/format.hpp"
 #include "platform/listener.hpp"
 #include "platform/text.hpp"
@@ -11,6 +13,7 @@ void carry_login(const std::string& value, Flags& flags) {
     const size_t colon = value.find(':');
     if (colon == std::string::npos) throw std::invalid_argument("must look like USER:PASSWORD");
     flags.user = value.substr(0, colon);
+    if (flags.password) flags.overridden_passwords.push_back(*flags.password);
     flags.password = value.substr(colon + 1);
 }
 
@@ -28,6 +31,25 @@ void carry_api_address(const std::string& value, Flags& flags) {
     flags.ccminer_listen = endpoint.authority();
 }
 
+/// ccminer's entries may start with a group, as in "W:", which grants nothing more here. They may leave out
+/// zeros at an address's end, as in "192.168.1/24" and "0/0".
+void carry_api_allow(const std::string& value, Flags& flags) {
+    flags.api_allow.clear();
+    for (std::string entry : platform::split(value, ',')) {
+        if (entry.size() > 2 && std::isalpha(static_cast<unsigned char>(entry[0])) != 0 &&
+            entry.rfind(':') == 1)
+            entry.erase(0, 2);
+        if (entry.empty()) continue;
+        const auto lacks_zeros = [&] {
+            return entry.find_first_not_of("0123456789./") == std::string::npos &&
+                   std::ranges::count(entry, '.') < 3;
+        };
+        while (lacks_zeros()) entry.insert(std::min(entry.find('/'), entry.size()), ".0");
+        flags.api_allow.push_back(platform::Subnet::parse(entry));
+    }
+    if (flags.api_allow.empty()) throw std::invalid_argument("names no address");
+}
+
 void carry_power_limits(const std::string& value, Flags& flags) {
     flags.power_limits_w.clear();
     for (std::string limit : platform::split(platform::lower_case(value), ',')) {
@@ -38,7 +60,7 @@ void carry_power_limits(const std::string& value, Flags& flags) {
     if (flags.power_limits_w.size() > 64) throw std::invalid_argument("may list 64 cards at most");
 }
 
-/// To ccminer, 0 is none.
+/// To ccminer, 0 is what holds without the flag.
 std::optional<double> temperature(const std::string& value) {
     const double celsius = platform::parse_number(value, 0.0, 120.0);
     return celsius > 0 ? std::optional(celsius) : std::nullopt;
@@ -54,6 +76,7 @@ constexpr const char* logs_to_stderr = "adit logs to standard error, and as a se
 constexpr CcminerOption all_ccminer_options[] = {
     {"userpass", 'O', "USER:PASS", "The two in one", carry_login},
     {"api-bind", 'b', "[IP:]PORT", "Serve ccminer's read-only API there; 0 for nowhere", carry_api_address},
+    {"api-allow", 0, "LIST", "Serve only these addresses or networks, with commas", carry_api_allow},
     {"diff-multiplier", 'm', "M", "Multiply the pool's difficulty by this",
      [](const std::string& value, Flags& flags) {
          flags.difficulty_factor = 1 / platform::parse_number(value, 1e-12, 1e12);
@@ -64,13 +87,12 @@ constexpr CcminerOption all_ccminer_options[] = {
      }},
     {"no-extranonce", 0, nullptr, "Do not subscribe to changes of the extranonce",
      [](const std::string& /*value*/, Flags& flags) { flags.no_extranonce = true; }},
-    {"max-temp", 0, "C", "Pause a card at this temperature",
+    {"max-temp", 0, "C", "Pause a card at this temperature (default: 90 at most)",
      [](const std::string& value, Flags& flags) { flags.stop_temp_c = temperature(value); }},
     {"resume-temp", 0, "C", "Let it go on at this one (default: 15 less)",
      [](const std::string& value, Flags& flags) { flags.resume_temp_c = temperature(value); }},
     {"plimit", 0, "LIST", "Power limits in watts, with commas, one for each card in use", carry_power_limits},
 
-    {"api-allow", 0, some, "the API is read-only, and open to all who can reach the address of api-bind"},
     {"api-remote", 0, nullptr, "the API is read-only"},
     {"api-groups", 0, some, "the API is read-only"},
     {"api-mcast", 0, nullptr},
@@ -84,7 +106,7 @@ constexpr CcminerOption all_ccminer_options[] = {
     {"retry-pause", 'R', some, never_gives_up},
     {"threads", 't', some, "adit runs one worker a card; choose cards with -d"},
     {"gpu-clock", 0, some, "set core_clock_mhz or core_offset_mhz in [[gpu]]"},
-    {"mem-clock", 0, some, "set memory_offset_mhz in [[gpu]]"},
+    {"mem-clock", 0, some, "set memory_clock_mhz or memory_offset_mhz in [[gpu]]"},
     {"tlimit", 0, some, "set stop_temp_c or target_temp_c in [[gpu]]"},
     {"keep-clocks", 0, nullptr, "adit undoes its settings when it ends"},
     {"pstate", 0, some},

@@ -29,6 +29,12 @@ std::string host_name() {
     return name.data();
 }
 
+void read_devices(const Section& rig, Config& config) {
+    config.devices_place = rig.place("devices");
+    config.devices = rig.list("devices").value_or(config.devices);
+    if (std::ranges::count(config.devices, "all", platform::lower_case) > 0) config.devices.clear();
+}
+
 void read_rig(const Section& file, Config& config) {
     const Section rig =
         file.section("rig", {"name", "backend", "devices", "expected_gpus", "report_s", "timezone"});
@@ -37,8 +43,7 @@ void read_rig(const Section& file, Config& config) {
     if (!rig.text("timezone").value_or("").empty())
         config.time_zone = *rig.parsed("timezone", platform::find_time_zone);
     config.backend = rig.parsed("backend", parse_backend).value_or(config.backend);
-    config.devices = rig.list("devices").value_or(config.devices);
-    config.devices_place = rig.place("devices");
+    read_devices(rig, config);
     config.expected_gpus = static_cast<size_t>(rig.whole_number("expected_gpus", 0, 64).value_or(0));
     config.report_period = rig.seconds("report_s").value_or(config.report_period);
 }
@@ -119,6 +124,12 @@ Config load(const std::string& path, const Flags& flags) {
 }
 
 Config parse(std::string_view text, const std::string& path, const Flags& flags) {
+    Config config = parse_despite_missing_files(text, path, flags);
+    if (!config.missing_files.empty()) throw Error(config.missing_files.front().problem);
+    return config;
+}
+
+Config parse_despite_missing_files(std::string_view text, const std::string& path, const Flags& flags) {
     return read(parse_file(text, path), path, flags);
 }
 

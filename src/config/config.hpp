@@ -8,6 +8,7 @@
 #include "config/power.hpp"
 #include "config/url.hpp"
 #include "hardware/recovery.hpp"
+#include "platform/subnet.hpp"
 #include "pool/settings.hpp"
 
 namespace adit::config {
@@ -36,7 +37,7 @@ struct Watchdog {
     /// After this much mining without a fault, a card's next fault is a first one again.
     Duration calm = std::chrono::minutes(30);
     size_t restarts = 3;                     ///< Before anything harsher.
-    Duration retry = std::chrono::hours(1);  ///< Of a card that was set aside.
+    Duration retry = std::chrono::hours(1);  ///< The longest that a card is set aside.
     size_t max_reboots = 3;
     hardware::Recovery recovery;
 
@@ -47,8 +48,15 @@ struct Watchdog {
 struct Api {
     std::optional<platform::Endpoint> listen;
     std::optional<platform::Endpoint> ccminer_listen;
+    std::vector<platform::Subnet> allow;  ///< Empty for all who can reach the addresses.
 
     bool operator==(const Api&) const = default;
+};
+
+/// A pool's `tls_ca_file` that cannot be read. That pool fails until it can.
+struct MissingFile {
+    std::string path;
+    std::string problem;  ///< With the place in the config.
 };
 
 struct Config {
@@ -69,6 +77,7 @@ struct Config {
     Api api;
 
     std::vector<std::string> warnings;  ///< About what the file asks for in vain.
+    std::vector<MissingFile> missing_files;
 
     const std::string& proxy() const { return pools.front().route.proxy; }
 };
@@ -88,9 +97,11 @@ struct Flags {
     /// Where `user` or `password` is for the first URL alone: those for the others.
     std::vector<std::string> spare_users;
     std::vector<std::string> spare_passwords;
+    std::vector<std::string> overridden_passwords;  ///< Of no use, but secret all the same.
     bool no_extranonce = false;
     std::optional<double> job_timeout_s;
     std::optional<std::string> ccminer_listen;  ///< Empty for nowhere.
+    std::vector<platform::Subnet> api_allow;
     std::optional<double> stop_temp_c;
     std::optional<double> resume_temp_c;
     std::vector<std::optional<double>> power_limits_w;  ///< For the cards in use, in order.
@@ -107,6 +118,9 @@ Config load(const std::string& path, const Flags& flags = {});
 
 /// `path` names the text in errors, and relative paths in it start from its folder.
 Config parse(std::string_view text, const std::string& path, const Flags& flags = {});
+
+/// As `parse`, but a missing file is no error: at the start, nobody is there to mend it.
+Config parse_despite_missing_files(std::string_view text, const std::string& path, const Flags& flags);
 
 /// Reads nothing else of the file, which may be whole only with the miner's flags.
 hardware::Recovery load_recovery(const std::string& path);

@@ -1,6 +1,7 @@
 // The `[[gpu]]` entries, and what they come to for one card.
 #pragma once
 
+#include <limits>
 #include <map>
 #include <span>
 
@@ -9,10 +10,14 @@
 
 namespace adit::config {
 
+/// The stop temperature that "off" stands for.
+inline constexpr double never_too_hot = std::numeric_limits<double>::infinity();
+
 struct GpuSettings {
     std::optional<std::vector<size_t>> pools;  ///< Places among the config's pools.
     std::optional<double> stop_temp_c;
     std::optional<double> resume_temp_c;
+    std::optional<double> stop_memory_temp_c;
     hardware::Controls controls;
     std::map<std::string, std::string> places;  ///< By key, such as "adit.toml:12: gpu.fan_percent".
 };
@@ -30,6 +35,7 @@ struct GpuEntry {
     GpuSettings settings;
 
     bool matches(const CardIdentity& card) const;
+    bool matches_model(const CardIdentity& card) const;
 
     /// Wherever in the file the two stand.
     bool operator==(const GpuEntry& other) const;
@@ -38,9 +44,12 @@ struct GpuEntry {
 /// Whether `name`, in lower case, is that PCI address in the form of adit, lspci or nvidia-smi.
 bool names_pci(const std::string& name, const std::string& pci);
 
-/// Later entries override earlier ones, key by key. A `stop_temp_c` always comes with a lower
-/// `resume_temp_c`.
+/// Later entries override earlier ones, key by key.
 GpuSettings settings_for(std::span<const GpuEntry> entries, const CardIdentity& card,
                          const pow::Algorithm* algorithm);
+
+/// Of entries that match none of these cards, or more than one model.
+std::vector<std::string> match_warnings(std::span<const GpuEntry> entries,
+                                        std::span<const CardIdentity> cards);
 
 }  // namespace adit::config

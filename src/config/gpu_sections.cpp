@@ -44,14 +44,23 @@ hardware::Controls read_controls(const Section& section) {
             .core_offset_mhz = whole("core_offset_mhz", -10000, 10000),
             .memory_offset_mhz = whole("memory_offset_mhz", -10000, 10000),
             .fan_percent = whole("fan_percent", 0, 100),
-            .target_temp_c = section.number("target_temp_c", 0, 120)};
+            .target_temp_c = section.number("target_temp_c", 0, 120),
+            .memory_clock_mhz = whole("memory_clock_mhz", 1, 30000)};
+}
+
+std::optional<double> read_stop_temp(const Section& section, const char* key) {
+    if (!section.has(key) || section.is_number(key)) return section.number(key, 0, 120);
+    if (!section.is_text(key) || platform::lower_case(*section.text(key)) != "off")
+        section.fail(key, "must be a number, without quotes, or \"off\"");
+    return never_too_hot;
 }
 
 GpuEntry read_entry(const Section& section) {
     GpuEntry entry{.match = section.name("match").value_or("all"),
                    .algorithm = section.parsed("algo", parse_algorithm).value_or(nullptr),
-                   .settings = {.stop_temp_c = section.number("stop_temp_c", 0, 120),
+                   .settings = {.stop_temp_c = read_stop_temp(section, "stop_temp_c"),
                                 .resume_temp_c = section.number("resume_temp_c", 0, 120),
+                                .stop_memory_temp_c = read_stop_temp(section, "stop_memory_temp_c"),
                                 .controls = read_controls(section)}};
     if (entry.match.empty())
         section.fail("match",
@@ -66,10 +75,19 @@ GpuEntry read_entry(const Section& section) {
 }  // namespace
 
 void read_gpu_sections(const Section& file, const Flags& flags, Config& config) {
-    const Section::Keys keys = {
-        "match",         "pools",         "algo",           "stop_temp_c",     "resume_temp_c",
-        "target_temp_c", "power_limit_w", "core_clock_mhz", "core_offset_mhz", "memory_offset_mhz",
-        "fan_percent"};
+    const Section::Keys keys = {"match",
+                                "pools",
+                                "algo",
+                                "stop_temp_c",
+                                "resume_temp_c",
+                                "target_temp_c",
+                                "power_limit_w",
+                                "core_clock_mhz",
+                                "core_offset_mhz",
+                                "memory_offset_mhz",
+                                "fan_percent",
+                                "memory_clock_mhz",
+                                "stop_memory_temp_c"};
     const std::vector<Section> sections = file.sections("gpu", keys);
     if (sections.size() > max_gpu_entries)
         file.fail("gpu", formatted("there may be {} entries at most", max_gpu_entries));

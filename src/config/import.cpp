@@ -27,6 +27,13 @@ std::string toml_line(std::string_view key, std::optional<double> number) {
     return number ? formatted("{} = {}\n", key, *number) : "";
 }
 
+std::string allow_line(const std::vector<platform::Subnet>& allowed) {
+    std::string items;
+    for (const platform::Subnet& subnet : allowed)
+        items += formatted("{}\"{}\"", items.empty() ? "" : ", ", subnet.text);
+    return items.empty() ? "" : formatted("allow = [{}]\n", items);
+}
+
 std::string toml_section(std::string_view heading, const std::string& lines) {
     return lines.empty() ? "" : formatted("\n{}\n{}", heading, lines);
 }
@@ -92,7 +99,8 @@ public:
         toml += toml_section(
             "[network]", toml_line("job_timeout_s", flags.job_timeout_s) + toml_line("proxy", flags.proxy));
         toml += gpu_sections();
-        toml += toml_section("[api]", toml_line("ccminer_listen", flags.ccminer_listen));
+        toml += toml_section("[api]",
+                             toml_line("ccminer_listen", flags.ccminer_listen) + allow_line(flags.api_allow));
         return {toml, std::move(warnings_)};
     }
 

@@ -35,10 +35,14 @@ Json gpu_json(const GpuEntry& entry, const std::vector<pool::Settings>& pools) {
     if (entry.algorithm != nullptr) json["algo"] = entry.algorithm->name;
     for (const size_t place : settings.pools.value_or(std::vector<size_t>{}))
         json["pools"].push_back(pools[place].name);
-    add("stop_temp_c", settings.stop_temp_c);
+    for (const auto& [key, celsius] : {std::pair{"stop_temp_c", settings.stop_temp_c},
+                                       {"stop_memory_temp_c", settings.stop_memory_temp_c}}) {
+        if (celsius) json[key] = celsius == never_too_hot ? Json("off") : Json(*celsius);
+    }
     add("resume_temp_c", settings.resume_temp_c);
     add("power_limit_w", settings.controls.power_limit_w);
     add("core_clock_mhz", settings.controls.core_clock_mhz);
+    add("memory_clock_mhz", settings.controls.memory_clock_mhz);
     add("core_offset_mhz", settings.controls.core_offset_mhz);
     add("memory_offset_mhz", settings.controls.memory_offset_mhz);
     add("fan_percent", settings.controls.fan_percent);
@@ -104,7 +108,9 @@ std::string to_json(const Config& config) {
                 {"alerts", {{"webhook", config.webhook ? config.webhook->shown : ""}}},
                 {"api",
                  {{"listen", address_text(config.api.listen)},
-                  {"ccminer_listen", address_text(config.api.ccminer_listen)}}}};
+                  {"ccminer_listen", address_text(config.api.ccminer_listen)},
+                  {"allow", Json::array()}}}};
+    for (const platform::Subnet& subnet : config.api.allow) all["api"]["allow"].push_back(subnet.text);
     for (const pool::Settings& pool : config.pools) all["pool"].push_back(pool_json(pool));
     for (const GpuEntry& entry : config.gpus) all["gpu"].push_back(gpu_json(entry, config.pools));
     for (const ScheduleEntry& entry : config.schedule) all["schedule"].push_back(schedule_json(entry));

@@ -1,10 +1,9 @@
 #include "config/pools.hpp"
 
-#include <unistd.h>
-
 #include <filesystem>
 
 #include "config/url.hpp"
+#include "platform/files.hpp"
 #include "platform/format.hpp"
 #include "platform/text.hpp"
 #include "pow/header.hpp"
@@ -36,13 +35,6 @@ pool::EtchashDialect parse_dialect(const std::string& text) {
     if (found == pool::etchash_dialect_names.end())
         throw std::invalid_argument("must be auto, ethereum_stratum or eth_proxy");
     return static_cast<pool::EtchashDialect>(found - pool::etchash_dialect_names.begin());
-}
-
-std::string readable_file(const std::filesystem::path& path) {
-    if (access(path.c_str(), R_OK) != 0 || std::filesystem::is_directory(path)) {
-        throw std::invalid_argument("cannot read " + path.string());
-    }
-    return std::filesystem::absolute(path);
 }
 
 pool::Settings pool_at(const PoolUrl& url) {
@@ -106,7 +98,8 @@ pool::Settings read_pool(const Section& section, const std::string& folder) {
     }
 
     const auto beside_config = [&](const std::string& name) {
-        return readable_file(std::filesystem::path(folder) / name);
+        if (name.empty()) throw std::invalid_argument("is empty; name a file, or leave the key out");
+        return std::filesystem::absolute(std::filesystem::path(folder) / name).string();
     };
     pool.route.ca_file = section.parsed("tls_ca_file", beside_config).value_or("");
     pool.route.pin = section.parsed("tls_pin", parse_pin).value_or("");
@@ -220,6 +213,9 @@ void read_pools(const Section& file, const Flags& flags, const std::string& prox
             if (section.has(key))
                 config.warnings.push_back(section.place(key) + ": has no effect for this pool");
         }
+        if (const std::string& path = pool.route.ca_file;
+            flags.urls.empty() && !path.empty() && !platform::is_readable(path))
+            config.missing_files.push_back({path, section.place("tls_ca_file") + ": cannot read " + path});
         config.pools.push_back(std::move(pool));
     }
     if (!flags.urls.empty()) config.pools = pools_from_flags(flags, config.pools);

@@ -140,6 +140,14 @@ bool Section::has(std::string_view key) const {
     return table_->find(key) != nullptr;
 }
 
+bool Section::is_number(std::string_view key) const {
+    return has(key) && table_->find(key)->is_number();
+}
+
+bool Section::is_text(std::string_view key) const {
+    return has(key) && table_->find(key)->is_string();
+}
+
 std::optional<std::string> Section::exact_text(std::string_view key) const {
     if (!has(key)) return std::nullopt;
     auto value = table_->find(key)->value_exact<std::string>();
@@ -164,7 +172,7 @@ std::optional<bool> Section::boolean(std::string_view key) const {
 
 std::optional<double> Section::number(std::string_view key, double least, double most) const {
     if (!has(key)) return std::nullopt;
-    if (!table_->find(key)->is_number()) fail(key, "must be a number, without quotes");
+    if (!is_number(key)) fail(key, "must be a number, without quotes");
     const auto value = table_->find(key)->value<double>();
     if (!value || !(*value >= least && *value <= most)) {
         fail(key, std::isinf(most) ? formatted("must be {} or more", least)

@@ -22,6 +22,8 @@ public:
     std::vector<Section> sections(std::string_view key, const Keys& keys) const;
 
     bool has(std::string_view key) const;
+    bool is_number(std::string_view key) const;
+    bool is_text(std::string_view key) const;
     std::optional<std::string> exact_text(std::string_view key) const;
     std::optional<std::string> text(std::string_view key) const;  ///< Without spaces around it.
     std::optional<bool> boolean(std::string_view key) const;

@@ -34,7 +34,7 @@ void Card::poll() {
 
 void Card::want(const Controls& controls) {
     controls_ = controls;
-    if (!controls.target_temp_c || !regulator_) steer_fans();
+    if (!controls.target_temp_c || !fans_.is_steering()) choose_fan_speed();
     advance();
 }
 
@@ -65,7 +65,7 @@ void Card::take(const Sample& sample) {
         read_failure_ = sample.failure;
         if (sample.reading && sample.reading->health != Reading::Health::lost) {
             reading_ = *sample.reading;
-            steer_fans();
+            choose_fan_speed();
         } else {
             reading_.health = sample.reading ? sample.reading->health : sample.health;
             drop_measurements();
@@ -82,21 +82,9 @@ void Card::drop_measurements() {
                 .uuid = reading_.uuid,
                 .name = reading_.name,
                 .health = reading_.health,
+                .reboot_advised = reading_.reboot_advised,
                 .ranges = reading_.ranges};
-    steer_fans();
-}
-
-void Card::steer_fans() {
-    // With no temperature to go by, the card's own control is the safe one.
-    if (!controls_.target_temp_c || !reading_.temp_c) {
-        regulator_.reset();
-        steered_percent_.reset();
-        return;
-    }
-    if (!regulator_)
-        regulator_.emplace(reading_.ranges.fan_percent.value_or(Range{0, 100}),
-                           reading_.fan_percent.value_or(100));
-    steered_percent_ = regulator_->next(*reading_.temp_c, *controls_.target_temp_c);
+    choose_fan_speed();
 }
 
 Setter::Values Card::values_to_set() {
@@ -111,9 +99,10 @@ Setter::Values Card::values_to_set() {
             values[setting] = values_.at(setting);
         }
     };
-    add(Setting::fans, controls_.fan_percent ? controls_.fan_percent : steered_percent_);
+    add(Setting::fans, fan_percent_);
     add(Setting::power_limit, controls_.power_limit_w);
     add(Setting::core_clock, controls_.core_clock_mhz);
+    add(Setting::memory_clock, controls_.memory_clock_mhz);
     add(Setting::core_offset, controls_.core_offset_mhz);
     add(Setting::memory_offset, controls_.memory_offset_mhz);
     return values;

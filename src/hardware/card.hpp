@@ -1,6 +1,6 @@
 #pragma once
 
-#include "hardware/fan_regulator.hpp"
+#include "hardware/fan_control.hpp"
 #include "hardware/setter.hpp"
 
 namespace adit::hardware {
@@ -47,7 +47,7 @@ private:
     static Sample measure(const std::string& pci, std::optional<nvml::Gauge>& gauge);
     void take(const Sample& sample);
     void drop_measurements();
-    void steer_fans();
+    void choose_fan_speed() { fan_percent_ = fans_.next(controls_, reading_); }
     Setter::Values values_to_set();
     void advance();
 
@@ -57,8 +57,8 @@ private:
     Hold hold_ = Hold::open;
     Controls controls_;
     Setter::Values values_;
-    std::optional<FanRegulator> regulator_;
-    std::optional<int> steered_percent_;
+    FanControl fans_;
+    std::optional<int> fan_percent_;
     Setter setter_;
     /// Touched by `gauge_thread_` alone.
     std::shared_ptr<std::optional<nvml::Gauge>> gauge_ = std::make_shared<std::optional<nvml::Gauge>>();

@@ -13,6 +13,7 @@ std::vector<Refusal> out_of_range(const Controls& controls, const Ranges& ranges
     };
     check("power_limit_w", controls.power_limit_w, ranges.power_limit_w);
     check("core_clock_mhz", controls.core_clock_mhz, ranges.core_clock_mhz);
+    check("memory_clock_mhz", controls.memory_clock_mhz, ranges.memory_clock_mhz);
     check("core_offset_mhz", controls.core_offset_mhz, ranges.core_offset_mhz);
     check("memory_offset_mhz", controls.memory_offset_mhz, ranges.memory_offset_mhz);
     check("fan_percent", controls.fan_percent, ranges.fan_percent);

@@ -14,6 +14,11 @@ struct Controls {
     std::optional<int> memory_offset_mhz;  ///< Of the transfer rate, as NVML takes it: twice the clock's.
     std::optional<int> fan_percent;
     std::optional<double> target_temp_c;  ///< The fans are steered to hold this. Never with `fan_percent`.
+    std::optional<int> memory_clock_mhz;
+
+    /// Fans that are fixed or steered give way before these. The miner does the pausing.
+    std::optional<double> stop_temp_c;
+    std::optional<double> stop_memory_temp_c;
 
     bool operator==(const Controls&) const = default;
 };
@@ -31,6 +36,8 @@ struct Ranges {
     std::optional<Range> memory_offset_mhz;
     std::optional<Range> fan_percent;
     std::optional<double> default_power_limit_w;
+    std::optional<Range> memory_clock_mhz;
+    std::optional<double> slowdown_temp_c;  ///< At which the card brakes by itself.
 };
 
 struct Refusal {

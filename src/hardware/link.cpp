@@ -39,6 +39,10 @@ void Link::set_controls(const std::string& pci, const Controls& controls) {
     if (greeted_) channel()->send(encode(SetControls{pci, controls}));
 }
 
+std::vector<Trouble> Link::troubles() const {
+    return absence_.empty() ? helper_troubles_ : std::vector<Trouble>{{"", absence_}};
+}
+
 void Link::reset(const std::string& pci, Outcome outcome) {
     resets_.push_back({Reset{pci}, std::move(outcome)});
     send_first(resets_);
@@ -88,6 +92,7 @@ void Link::lose_helper(const std::string& why) {
     retry_timer_.start(std::min(backoff_.next(), longest_retry));
 
     const std::string text = "the hardware helper " + why;
+    absence_ = text;
     tell_own_trouble(text);
     for (Errands* errands : {&resets_, &reboots_}) {
         if (!errands->empty() && errands->front().sent) end_first(*errands, text);
@@ -129,6 +134,7 @@ void Link::greet(std::string_view line) {
 }
 
 void Link::take(const Survey& survey) {
+    absence_.clear();
     silent_s_ = 0;
     if (++surveys_ == surveys_of_a_sound_helper) {
         backoff_.reset();
@@ -163,7 +169,7 @@ void Link::count_second() {
             // An answer that came later would be taken for the next errand's.
             lose_helper("has left a request unanswered");
         } else if (!first.sent && first.waited_s > give_up_after_s) {
-            end_first(*errands, own_troubles_.empty() ? "the hardware helper is away" : own_troubles_.back());
+            end_first(*errands, absence_.empty() ? "the hardware helper is away" : absence_);
         }
     }
 }

@@ -42,6 +42,9 @@ public:
     /// and is now absent goes back to the driver's own. To repeat the same costs nothing.
     void set_controls(const std::string& pci, const Controls& controls);
 
+    /// Those that last at present.
+    std::vector<Trouble> troubles() const;
+
     void reset(const std::string& pci, Outcome outcome);
     void reboot(Outcome outcome);
 
@@ -90,7 +93,8 @@ private:
     Errands resets_;
     Errands reboots_;
     std::vector<Trouble> helper_troubles_;
-    std::vector<std::string> own_troubles_;
+    std::vector<std::string> own_troubles_;  ///< That have been told.
+    std::string absence_;                    ///< Why the helper is away. Empty if it is not.
 };
 
 }  // namespace adit::hardware

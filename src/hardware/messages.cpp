@@ -10,7 +10,7 @@ namespace adit::hardware {
 namespace {
 
 /// Raise it with any change to a message.
-constexpr int message_format = 3;
+constexpr int message_format = 4;
 
 constexpr std::array request_types{"controls", "reset", "reboot"};
 constexpr std::array report_types{"survey", "xid", "ended"};
@@ -22,16 +22,19 @@ void for_each_member([[maybe_unused]] Type& object, [[maybe_unused]] Visit visit
 #define ADIT_MEMBER(name) visit(#name, object.name)
     if constexpr (std::is_same_v<Plain, Controls> || std::is_same_v<Plain, Ranges>) {
         ADIT_MEMBER(power_limit_w), ADIT_MEMBER(core_clock_mhz), ADIT_MEMBER(core_offset_mhz);
-        ADIT_MEMBER(memory_offset_mhz), ADIT_MEMBER(fan_percent);
-        if constexpr (std::is_same_v<Plain, Controls>) ADIT_MEMBER(target_temp_c);
-        if constexpr (std::is_same_v<Plain, Ranges>) ADIT_MEMBER(default_power_limit_w);
+        ADIT_MEMBER(memory_clock_mhz), ADIT_MEMBER(memory_offset_mhz), ADIT_MEMBER(fan_percent);
+        if constexpr (std::is_same_v<Plain, Controls>) {
+            ADIT_MEMBER(target_temp_c), ADIT_MEMBER(stop_temp_c), ADIT_MEMBER(stop_memory_temp_c);
+        } else {
+            ADIT_MEMBER(default_power_limit_w), ADIT_MEMBER(slowdown_temp_c);
+        }
     } else if constexpr (std::is_same_v<Plain, Range>) {
         ADIT_MEMBER(least), ADIT_MEMBER(most);
     } else if constexpr (std::is_same_v<Plain, Reading>) {
         ADIT_MEMBER(pci), ADIT_MEMBER(uuid), ADIT_MEMBER(name), ADIT_MEMBER(health), ADIT_MEMBER(temp_c);
         ADIT_MEMBER(watts), ADIT_MEMBER(core_clock_mhz), ADIT_MEMBER(memory_clock_mhz);
         ADIT_MEMBER(fan_percent), ADIT_MEMBER(power_limit_w), ADIT_MEMBER(slowed), ADIT_MEMBER(ranges);
-        ADIT_MEMBER(in_force);
+        ADIT_MEMBER(in_force), ADIT_MEMBER(memory_temp_c), ADIT_MEMBER(reboot_advised);
     } else if constexpr (std::is_same_v<Plain, SetControls>) {
         ADIT_MEMBER(pci), ADIT_MEMBER(controls);
     } else if constexpr (std::is_same_v<Plain, Reset>) {

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <nlohmann/json.hpp>
 #include <sstream>
@@ -14,7 +15,8 @@
 namespace adit::hardware {
 namespace {
 
-constexpr std::string_view note_prefix = "controls-";
+/// The memory's lock has a file of its own, since 0.1.0 would take a note that lists it for damaged.
+constexpr std::array<std::string_view, 2> note_prefixes{"controls-", "memory-clock-"};
 
 std::string kernel_text(const std::string& path) {
     try {
@@ -45,64 +47,105 @@ Setting setting_with_key(const std::string& key) {
 }  // namespace
 
 Note::Note(const std::string& state_dir, const std::string& pci)
-    : file_(state_dir, formatted("{}{}.json", note_prefix, pci)) {}
+    : pages_{{{.file = {state_dir, formatted("{}{}.json", note_prefixes[0], pci)},
+               .covers = {Setting::fans, Setting::power_limit, Setting::core_clock, Setting::core_offset,
+                          Setting::memory_offset}},
+              {.file = {state_dir, formatted("{}{}.json", note_prefixes[1], pci)},
+               .covers = {Setting::memory_clock}}}} {}
 
-std::vector<std::string> Note::cards_in(const std::string& state_dir) {
-    std::vector<std::string> cards;
+std::set<std::string> Note::cards_in(const std::string& state_dir) {
+    std::set<std::string> cards;
     if (!std::filesystem::exists(state_dir)) return cards;
     for (const auto& entry : std::filesystem::directory_iterator(state_dir)) {
-        const std::string stem = entry.path().stem();
-        if (entry.path().extension() != ".json" || !stem.starts_with(note_prefix)) continue;
-        if (std::string pci = stem.substr(note_prefix.size()); is_pci_address(pci))
-            cards.push_back(std::move(pci));
+        std::filesystem::path path = entry.path();
+        if (path.extension() == platform::StoredFile::side_suffix) path.replace_extension();
+        const std::string stem = path.stem();
+        for (const std::string_view prefix : note_prefixes) {
+            if (path.extension() == ".json" && stem.starts_with(prefix) &&
+                is_pci_address(stem.substr(prefix.size())))
+                cards.insert(stem.substr(prefix.size()));
+        }
     }
     return cards;
 }
 
 Settings Note::inherit() {
-    if (!settings_.empty()) return {};
-    belongs_to_another_ = false;
     Settings left;
-    std::string author = "unknown";
-    const auto found = file_.read([&](const nlohmann::json& note) {
-        const int pid = note.at("pid");
-        const std::string started = note.at("started");
-        author = formatted("{} {}", pid, started);
-        for (const auto& key : note.at("set")) left.insert(setting_with_key(key));
-        // A reboot has undone everything, and what is set now is somebody else's.
-        if (note.at("boot") != platform::boot_id()) left.clear();
-        belongs_to_another_ = !left.empty() && !started.empty() && started == start_time_of(pid);
-        if (belongs_to_another_ && pid == getpid()) {
-            belongs_to_another_ = false;
-            left.clear();
-        }
-    });
-    if (found == StoredJson::Found::nothing || belongs_to_another_) return {};
-    if (std::exchange(last_author_, author) == author) return {};
-    // Of all that a damaged note may have held, only fans can do harm by staying as they are.
-    settings_ = found == StoredJson::Found::damage ? Settings{Setting::fans} : left;
-    up_to_date_ = false;
-    return settings_;
+    for (Page& page : pages_) left.merge(page.inherit());
+    return left;
+}
+
+bool Note::belongs_to_another() const {
+    return std::ranges::any_of(pages_, &Page::belongs_to_another);
 }
 
 void Note::write(const Settings& settings) {
-    if (belongs_to_another_ || (settings == settings_ && up_to_date_)) return;
-    if (settings.empty()) {
-        file_.remove();
+    if (belongs_to_another()) return;
+    for (Page& page : pages_) {
+        Settings part;
+        std::ranges::set_intersection(settings, page.covers, std::inserter(part, part.end()));
+        page.write(part);
+    }
+}
+
+Settings Note::settings() const {
+    Settings all;
+    for (const Page& page : pages_) all.insert(page.settings.begin(), page.settings.end());
+    return all;
+}
+
+std::vector<std::string> Note::problems() const {
+    std::vector<std::string> all;
+    for (const Page& page : pages_) std::ranges::move(page.file.problems(), std::back_inserter(all));
+    return all;
+}
+
+Settings Note::Page::inherit() {
+    if (!settings.empty()) return {};
+    belongs_to_another = false;
+
+    std::optional<Settings> left;
+    const bool is_unknown = file.read([&](const nlohmann::json& note) {
+        const int pid = note.at("pid");
+        const std::string started = note.at("started");
+        Settings noted;
+        for (const auto& key : note.at("set")) noted.insert(setting_with_key(key));
+
+        // A reboot has undone everything, and what is set now is somebody else's.
+        if (note.at("boot") != platform::boot_id()) noted.clear();
+        const bool author_runs = !noted.empty() && !started.empty() && started == start_time_of(pid);
+        belongs_to_another = author_runs && pid != getpid();
+        if (belongs_to_another) return;
+
+        const std::string author = formatted("{} {}", pid, started);
+        if (std::exchange(last_author, author) != author) left = author_runs ? Settings{} : noted;
+    });
+    if (belongs_to_another || (!left && !is_unknown)) return {};
+
+    settings = left.value_or(Settings{});
+    // Of all that an unreadable note may hold, only fans can do harm by staying as they are.
+    if (is_unknown && covers.contains(Setting::fans)) settings.insert(Setting::fans);
+    up_to_date = false;
+    return settings;
+}
+
+void Note::Page::write(const Settings& wanted) {
+    if (wanted == settings && up_to_date) return;
+    if (wanted.empty()) {
+        file.remove();
     } else {
         std::vector<std::string> keys;
-        for (const Setting setting : settings) keys.emplace_back(key_of(setting));
+        for (const Setting setting : wanted) keys.emplace_back(key_of(setting));
         const int pid = getpid();
-        if (!file_.write({{"boot", platform::boot_id()},
-                          {"pid", pid},
-                          {"started", start_time_of(pid)},
-                          {"set", keys}})) {
-            up_to_date_ = false;
+        up_to_date = false;
+        if (!file.write({{"boot", platform::boot_id()},
+                         {"pid", pid},
+                         {"started", start_time_of(pid)},
+                         {"set", keys}}))
             return;
-        }
     }
-    settings_ = settings;
-    up_to_date_ = true;
+    settings = wanted;
+    up_to_date = true;
 }
 
 }  // namespace adit::hardware

@@ -74,17 +74,27 @@ std::optional<Range> read_offset_range(Handle card, Domain domain) {
     return read_range(domain == Domain::core ? old_get_core_offset_range : old_get_memory_offset_range, card);
 }
 
-/// The driver's own verdict, from version 570 on.
-Reading::Health advised_health(Handle card) {
-    FieldValue field{.field = recovery_action_field};
-    if (get_fields(card, 1, &field) != Status::success || field.status != Status::success)
-        return Reading::Health::sound;
-    switch (static_cast<RecoveryAction>(static_cast<unsigned>(field.value))) {
-        case RecoveryAction::reset:
-        case RecoveryAction::drain_and_reset: return Reading::Health::needs_reset;
-        case RecoveryAction::reboot: return Reading::Health::lost;
-    }
-    return Reading::Health::sound;
+/// A lock can choose the clock of any performance state, so only the top bounds it.
+std::optional<Range> read_memory_clock_range(Handle card) {
+    unsigned most = 0;
+    if (get_max_clock(card, Domain::memory, &most) != Status::success) return std::nullopt;
+    return Range{1, static_cast<double>(most)};
+}
+
+std::optional<double> read_slowdown_temp(Handle card) {
+    // Newer cards count some of their limits from another one, and such a number is no temperature.
+    constexpr unsigned least_c = 50;
+    constexpr unsigned most_c = 150;
+    unsigned celsius = 0;
+    const bool told = get_threshold(card, slowdown_threshold, &celsius) == Status::success;
+    return told && celsius >= least_c && celsius <= most_c ? std::optional<double>(celsius) : std::nullopt;
+}
+
+/// 0 for a field that the driver or the card lacks.
+unsigned read_field(Handle card, unsigned number) {
+    FieldValue field{.field = number};
+    const bool told = get_fields(card, 1, &field) == Status::success && field.status == Status::success;
+    return told ? static_cast<unsigned>(field.value) : 0;
 }
 
 }  // namespace
@@ -140,7 +150,9 @@ Reading Device::describe() const {
                    .core_offset_mhz = read_offset_range(handle_, Domain::core),
                    .memory_offset_mhz = read_offset_range(handle_, Domain::memory),
                    .fan_percent = read_range(get_fan_range, handle_),
-                   .default_power_limit_w = has_default ? std::optional(default_mw / 1000.0) : std::nullopt}};
+                   .default_power_limit_w = has_default ? std::optional(default_mw / 1000.0) : std::nullopt,
+                   .memory_clock_mhz = read_memory_clock_range(handle_),
+                   .slowdown_temp_c = read_slowdown_temp(handle_)}};
 }
 
 Gauge::Gauge(const std::string& pci) : device_(pci), description_(device_.describe()) {
@@ -159,7 +171,13 @@ Gauge::~Gauge() {
 Reading Gauge::read() const {
     Handle card = device_.handle();
     Reading reading = description_;
-    reading.health = advised_health(card);
+    // The driver's own verdict, from version 570 on.
+    const auto advice = static_cast<RecoveryAction>(read_field(card, recovery_action_field));
+    if (advice == RecoveryAction::reset || advice == RecoveryAction::drain_and_reset)
+        reading.health = Reading::Health::needs_reset;
+    reading.reboot_advised = advice == RecoveryAction::reboot;
+    if (const unsigned celsius = read_field(card, memory_temp_field); celsius > 0)
+        reading.memory_temp_c = celsius;
     const auto told = [&reading](Status status) {
         // Of a mere reading, "not found" may mean the sensor.
         if (status != Status::not_found) reading.health = std::max(reading.health, health_after(status));

@@ -30,6 +30,8 @@ enum class RecoveryAction : unsigned { reset = 1, reboot = 2, drain_and_reset = 
 
 inline constexpr unsigned core_sensor = 0;
 inline constexpr unsigned automatic_fan_policy = 0;
+inline constexpr unsigned slowdown_threshold = 1;
+inline constexpr unsigned memory_temp_field = 82;
 inline constexpr unsigned recovery_action_field = 230;
 inline constexpr unsigned long long xid_event = 0x8;
 /// The board's own brake, the driver's and the board's for heat, and the power supply's.
@@ -96,6 +98,7 @@ inline constexpr Call<Handle, char*, unsigned> get_name{"nvmlDeviceGetName"};
 
 inline constexpr Call<Handle, Temperature*> get_temperature{"nvmlDeviceGetTemperatureV"};
 inline constexpr Call<Handle, unsigned, unsigned*> old_get_temperature{"nvmlDeviceGetTemperature"};
+inline constexpr Call<Handle, unsigned, unsigned*> get_threshold{"nvmlDeviceGetTemperatureThreshold"};
 inline constexpr Call<Handle, unsigned*> get_power_mw{"nvmlDeviceGetPowerUsage"};
 inline constexpr Call<Handle, Domain, unsigned*> get_clock{"nvmlDeviceGetClockInfo"};
 inline constexpr Call<Handle, unsigned long long*> get_reasons{"nvmlDeviceGetCurrentClocksEventReasons"};
@@ -120,6 +123,8 @@ inline constexpr Call<Handle, Domain, unsigned, unsigned*, unsigned*> get_clock_
 inline constexpr Call<Handle, unsigned, unsigned> lock_clock{"nvmlDeviceSetGpuLockedClocks"};
 inline constexpr Call<Handle> unlock_clock{"nvmlDeviceResetGpuLockedClocks"};
 
+inline constexpr Call<Handle, unsigned, unsigned> lock_memory_clock{"nvmlDeviceSetMemoryLockedClocks"};
+inline constexpr Call<Handle> unlock_memory_clock{"nvmlDeviceResetMemoryLockedClocks"};
 inline constexpr Call<Handle, ClockOffset*> get_offset{"nvmlDeviceGetClockOffsets"};
 inline constexpr Call<Handle, ClockOffset*> set_offset{"nvmlDeviceSetClockOffsets"};
 inline constexpr Call<Handle, int*, int*> old_get_core_offset_range{"nvmlDeviceGetGpcClkMinMaxVfOffset"};

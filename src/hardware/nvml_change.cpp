@@ -13,9 +13,11 @@ Status change_power_limit(Handle card, std::optional<double> watts) {
     return set_limit_mw(card, watts ? static_cast<unsigned>(std::lround(*watts * 1000)) : default_mw);
 }
 
-Status change_core_clock(Handle card, std::optional<double> mhz) {
-    return mhz ? lock_clock(card, static_cast<unsigned>(*mhz), static_cast<unsigned>(*mhz))
-               : unlock_clock(card);
+Status change_lock(Handle card, Domain domain, std::optional<double> mhz) {
+    const bool core = domain == Domain::core;
+    if (!mhz) return (core ? unlock_clock : unlock_memory_clock)(card);
+    return (core ? lock_clock : lock_memory_clock)(card, static_cast<unsigned>(*mhz),
+                                                   static_cast<unsigned>(*mhz));
 }
 
 Status change_offset(Handle card, Domain domain, std::optional<double> offset_mhz) {
@@ -64,7 +66,8 @@ Status change_on(Handle card, Setting setting, std::optional<double> value, bool
     switch (setting) {
         case Setting::fans: return change_fans(card, value, changed_some);
         case Setting::power_limit: return change_power_limit(card, value);
-        case Setting::core_clock: return change_core_clock(card, value);
+        case Setting::core_clock: return change_lock(card, Domain::core, value);
+        case Setting::memory_clock: return change_lock(card, Domain::memory, value);
         case Setting::core_offset: return change_offset(card, Domain::core, value);
         case Setting::memory_offset: return change_offset(card, Domain::memory, value);
     }

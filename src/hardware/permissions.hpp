@@ -1,7 +1,7 @@
 #pragma once
 
+#include "hardware/helper_file.hpp"
 #include "hardware/recovery.hpp"
-#include "hardware/stored_json.hpp"
 
 namespace adit::hardware {
 
@@ -24,7 +24,7 @@ public:
 
 private:
     RecoverySource source_;
-    StoredJson file_;
+    HelperFile file_;
     Recovery recovery_;
     bool stored_ = true;
 };

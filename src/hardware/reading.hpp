@@ -12,7 +12,10 @@ struct Reading {
     std::string uuid;
     std::string name;
     Health health = Health::sound;
+    /// From driver 570 on, one card's fatal error makes all cards say this, also those that go on working.
+    bool reboot_advised = false;
     std::optional<double> temp_c;
+    std::optional<double> memory_temp_c;
     std::optional<double> watts;
     std::optional<int> core_clock_mhz;
     std::optional<int> memory_clock_mhz;

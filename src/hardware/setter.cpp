@@ -126,8 +126,11 @@ Settings Setter::touched() const {
 
 Controls Setter::in_force() const {
     const auto mhz = [this](Setting setting) { return std::optional<int>(dials_.at(setting).value); };
-    return {dials_.at(Setting::power_limit).value, mhz(Setting::core_clock), mhz(Setting::core_offset),
-            mhz(Setting::memory_offset)};
+    return {.power_limit_w = dials_.at(Setting::power_limit).value,
+            .core_clock_mhz = mhz(Setting::core_clock),
+            .core_offset_mhz = mhz(Setting::core_offset),
+            .memory_offset_mhz = mhz(Setting::memory_offset),
+            .memory_clock_mhz = mhz(Setting::memory_clock)};
 }
 
 std::vector<std::string> Setter::problems() const {

@@ -11,7 +11,7 @@
 namespace adit::platform {
 namespace {
 
-constexpr size_t max_child_line = size_t{64} * 1024;
+constexpr size_t max_child_line = size_t{128} * 1024;
 
 }  // namespace
 

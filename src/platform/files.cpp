@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
+#include <array>
 #include <filesystem>
 #include <fstream>
 #include <system_error>
@@ -14,11 +15,13 @@ namespace adit::platform {
 
 std::string read_file(const std::string& path, size_t limit) {
     std::ifstream file(path, std::ios::binary);
-    std::string text(limit, '\0');
-    file.read(text.data(), static_cast<std::streamsize>(text.size()));
+    std::string text;
+    for (std::array<char, 4096> piece; file && text.size() < limit;) {
+        file.read(piece.data(), static_cast<std::streamsize>(std::min(piece.size(), limit - text.size())));
+        text.append(piece.data(), static_cast<size_t>(file.gcount()));
+    }
     if (!file.is_open() || file.bad())
         throw std::system_error(errno, std::generic_category(), path + ": cannot read it");
-    text.resize(static_cast<size_t>(file.gcount()));
     return text;
 }
 
@@ -40,6 +43,11 @@ void replace_file(const std::string& path, std::string_view text) {
         throw std::system_error(cause, std::generic_category(), path + ": cannot write it");
     }
     fsync(Descriptor(open(target.parent_path().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)).get());
+}
+
+bool is_readable(const std::string& path) {
+    std::error_code ignored;
+    return access(path.c_str(), R_OK) == 0 && !std::filesystem::is_directory(path, ignored);
 }
 
 std::string boot_id() {

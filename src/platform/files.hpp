@@ -13,6 +13,9 @@ std::string read_file(const std::string& path, size_t limit);
 /// link to it stays a link. A new file is for its owner alone.
 void replace_file(const std::string& path, std::string_view text);
 
+/// Whether it is a file that this process may read. It throws nothing.
+bool is_readable(const std::string& path);
+
 /// The kernel's name for this boot. Empty where it tells none, and it throws nothing.
 std::string boot_id();
 

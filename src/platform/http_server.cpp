@@ -36,10 +36,12 @@ void note_visit(void* visits, MHD_Connection* connection, void** /*context*/,
 
 }  // namespace
 
-HttpServer::HttpServer(Loop& loop, const Endpoint& address, Handler handler)
+HttpServer::HttpServer(Loop& loop, const Endpoint& address, Listener::Admit admit, Handler handler)
     : handler_(std::move(handler)),
       visits_(loop),
-      listener_(loop, listen_on_address(address), [this](Descriptor socket) { accept(std::move(socket)); }),
+      listener_(
+          loop, listen_on_address(address), [this](Descriptor socket) { accept(std::move(socket)); },
+          std::move(admit)),
       daemon_(start_daemon()),
       poll_(loop, MHD_get_daemon_info(daemon_.get(), MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd,
             [this](Poll::Ready /*ready*/) { work(); }),

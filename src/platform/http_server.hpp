@@ -27,7 +27,7 @@ public:
     using Handler = std::function<Response(std::string_view path)>;
 
     /// Throws std::system_error if it cannot listen.
-    HttpServer(Loop& loop, const Endpoint& address, Handler handler);
+    HttpServer(Loop& loop, const Endpoint& address, Listener::Admit admit, Handler handler);
 
 private:
     using Daemon = std::unique_ptr<MHD_Daemon, void (*)(MHD_Daemon*)>;

@@ -45,23 +45,16 @@ void bind_and_listen(const Descriptor& socket, const Address& address, const std
     checked(listen(socket.get(), backlog), "listen on " + name);
 }
 
-bool is_abandoned_socket(const std::string& path) {
-    try {
-        connect_to_path(path);
-        return false;
-    } catch (const std::system_error& error) {
-        return error.code() == std::errc::connection_refused && std::filesystem::is_socket(path);
-    }
-}
-
 }  // namespace
 
-Listener::Listener(Loop& loop, Descriptor socket, std::function<void(Descriptor)> on_connection)
+Listener::Listener(Loop& loop, Descriptor socket, std::function<void(Descriptor)> on_connection, Admit admit)
     : socket_(std::move(socket)),
-      poll_(loop, socket_.get(), [this, on_connection = std::move(on_connection)](Poll::Ready /*ready*/) {
-          Descriptor peer(accept4(socket_.get(), nullptr, nullptr, SOCK_CLOEXEC | SOCK_NONBLOCK));
-          if (peer.get() >= 0) on_connection(std::move(peer));
-      }) {
+      poll_(
+          loop, socket_.get(),
+          [this, on_connection = std::move(on_connection), admit = std::move(admit)](Poll::Ready /*ready*/) {
+              Descriptor peer(accept4(socket_.get(), nullptr, nullptr, SOCK_CLOEXEC | SOCK_NONBLOCK));
+              if (peer.get() >= 0 && (!admit || admit(peer))) on_connection(std::move(peer));
+          }) {
     poll_.watch({.readable = true, .writable = false});
 }
 
@@ -85,6 +78,15 @@ Descriptor listen_on_address(const Endpoint& address) {
     checked(setsockopt(socket.get(), SOL_SOCKET, SO_REUSEADDR, &on, sizeof on), "listen on " + name);
     bind_and_listen(socket, bound, name);
     return socket;
+}
+
+bool is_abandoned_socket(const std::string& path) {
+    try {
+        connect_to_path(path);
+        return false;
+    } catch (const std::system_error& error) {
+        return error.code() == std::errc::connection_refused && std::filesystem::is_socket(path);
+    }
 }
 
 Descriptor listen_on_path(const std::string& path) {

@@ -11,7 +11,10 @@ namespace adit::platform {
 /// Accepts connections on a listening socket.
 class Listener {
 public:
-    Listener(Loop& loop, Descriptor socket, std::function<void(Descriptor)> on_connection);
+    /// Whether to serve a connection. One that is refused is closed before a byte is read.
+    using Admit = std::function<bool(const Descriptor&)>;
+
+    Listener(Loop& loop, Descriptor socket, std::function<void(Descriptor)> on_connection, Admit admit = {});
 
     /// Of a TCP socket.
     uint16_t port() const;
@@ -23,6 +26,9 @@ private:
 
 /// As `Endpoint` holds one.
 bool is_ip_address(const std::string& host);
+
+/// Whether it is a local socket on which nobody listens any more.
+bool is_abandoned_socket(const std::string& path);
 
 // These throw std::system_error.
 

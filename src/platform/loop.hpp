@@ -27,6 +27,13 @@ public:
 
     uv_loop_t* get() { return &loop_; }
 
+    /// A clock that stands still while the loop does, as when the process is stopped or swapped out. Timers
+    /// and timeouts go by it, so that the process blames no card or pool for its own absence.
+    Instant now() const;
+
+    /// By `Clock`, the end of the last time that the loop stood still for seconds.
+    Instant resumed_at() const;
+
     /// Calls a copy of `callback`, which thus outlives its owner. No exception may cross libuv's C frames.
     template <class Callback, class... Arguments>
     static void call(uv_loop_t* loop, Callback callback, Arguments... arguments) noexcept {
@@ -39,7 +46,13 @@ public:
     }
 
 private:
+    Duration time_lost_since_beat() const;
+
     uv_loop_t loop_{};
+    uv_timer_t heartbeat_{};
+    Instant beat_at_ = Clock::now();
+    Duration time_lost_{};
+    Instant resumed_at_ = Instant::min();
     std::exception_ptr failure_;
 };
 
@@ -79,7 +92,12 @@ public:
     bool running() const;
 
 private:
+    void fire();
+
+    Loop& loop_;
     Handle<uv_timer_t> handle_{this};
+    Instant due_at_;
+    Duration repeat_{};
     std::function<void()> on_time_;
 };
 

@@ -1,56 +1,59 @@
 #pragma once
 
-#include <optional>
-#include <string>
 #include <vector>
 
 #include "platform/background.hpp"
+#include "platform/stored_file.hpp"
 
 namespace adit::platform {
 
-/// A text that survives a restart, under a first line that gives its format's version. It is written on
-/// another thread, so that a slow or full disk does not hold up the loop.
+/// Where the miner keeps what must survive a restart, and who hears of trouble with that.
+struct StateFolder {
+    Loop& loop;
+    std::string path;  ///< Empty stores nothing.
+
+    /// A file is damaged, or from a later adit.
+    std::function<void(const std::string& text)> on_finding = [](auto&&...) {};
+    /// After each write, with the reason if it failed.
+    std::function<void(const std::string& file, const std::optional<std::string>& failure)> on_written =
+        [](auto&&...) {};
+};
+
+/// A `StoredFile` that is written on another thread, so that a slow disk does not hold up the loop. What a
+/// full disk refuses is tried again until it is stored.
 class StateFile {
 public:
-    /// Gives the reason for a failure.
+    /// Gives the reason if the first try fails.
     using Saved = std::function<void(const std::optional<std::string>& failure)>;
-    using Trouble = std::function<void(const std::string& text)>;
 
-    /// With an empty `folder` nothing is stored. `on_trouble` hears of the first of a series of failed saves.
-    StateFile(Loop& loop, const std::string& folder, const std::string& name, Trouble on_trouble);
+    StateFile(const StateFolder& folder, const std::string& name);
     StateFile(const StateFile&) = delete;
     StateFile& operator=(const StateFile&) = delete;
+    ~StateFile() { flush(); }
 
-    /// What has not been written yet will be before the loop ends.
-    ~StateFile();
+    /// As `StoredFile::load`, and blocks. Returns what the folder's owner was told, if anything.
+    std::string load(const std::function<void(const std::string& text)>& take) const;
 
-    void save(std::string text, Saved on_saved = {});
+    /// To save nothing removes the file.
+    void save(std::optional<std::string> text, Saved on_saved = {});
+
+    /// For the end of a run: blocks for one more try at what is not known to be on the disk.
+    void flush();
 
 private:
     struct Disk;
 
-    void write_newest();
-    void written(const std::vector<Saved>& waiting, const std::optional<std::string>& failure);
+    void write();
+    void written(uint64_t number, const std::vector<Saved>& waiting,
+                 const std::optional<std::string>& failure);
 
-    Loop& loop_;
-    std::string path_;
-    Trouble on_trouble_;
+    const StateFolder& folder_;
     std::shared_ptr<Disk> disk_;
-    std::optional<std::string> unwritten_;
+    std::optional<std::string> text_;
+    uint64_t saves_ = 0;  ///< The number of `text_`.
     std::vector<Saved> waiting_;
-    uint64_t writes_ = 0;
     std::optional<BackgroundWork> writing_;
-    bool failing_ = false;
+    Timer retry_timer_;
 };
-
-// These block, and give nothing if there is no such file.
-
-/// Throws std::runtime_error.
-std::optional<std::string> read_state(const std::string& folder, const std::string& name);
-
-/// A file that is damaged, as when `read` throws, is set aside. `on_trouble` hears of any failure.
-void load_state(const std::string& folder, const std::string& name,
-                const std::function<void(const std::string& text)>& read,
-                const StateFile::Trouble& on_trouble);
 
 }  // namespace adit::platform

@@ -2,10 +2,12 @@
 
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <array>
 #include <cctype>
 
 #include "platform/format.hpp"
+#include "platform/json.hpp"
 
 namespace adit::platform {
 
@@ -48,12 +50,37 @@ std::string canonical_host(std::string_view host) {
     return bare_ipv6 ? "[" + lower_case(host) + "]" : lower_case(host);
 }
 
+std::string valid_utf8(std::string_view text) {
+    if (std::ranges::none_of(text, [](unsigned char byte) { return byte > 127; })) return std::string(text);
+    return nlohmann::json::parse(json_line(text));
+}
+
 std::string printable(std::string_view text, size_t limit) {
-    std::string safe(text.substr(0, limit));
-    for (char& byte : safe) {
-        if (byte < ' ' || byte > '~') byte = '?';
+    // In UTF-8, bytes sort as their characters do. Past the two sets of controls come the zero-width space,
+    // the marks of direction, the line and paragraph separators, and the byte-order mark.
+    constexpr std::pair<std::string_view, std::string_view> unprintable[] = {
+        {"", "\x1f"},
+        {"\x7f", "\xc2\x9f"},
+        {"\u200b", "\u200b"},
+        {"\xe2\x80\x8e", "\xe2\x80\x8f"},
+        {"\u2028", "\xe2\x80\xae\xe2\x80\xac"},
+        {"\u2060", "\u206f"},
+        {"\ufeff", "\ufeff"}};
+    const auto continues = [](char byte) { return (byte & 0xc0) == 0x80; };
+
+    // A few bytes more, so that the cut is made between whole characters.
+    const std::string valid = valid_utf8(text.substr(0, limit + 4));
+    std::string safe;
+    for (auto start = valid.begin(), end = start; start != valid.end(); start = end) {
+        end = std::find_if_not(start + 1, valid.end(), continues);
+        if (static_cast<size_t>(end - valid.begin()) > limit) return safe + "...";
+        const std::string_view letter(start, end);
+        const auto holds_it = [letter](const auto& range) {
+            return letter >= range.first && letter <= range.second;
+        };
+        safe += std::ranges::any_of(unprintable, holds_it) ? "?" : letter;
     }
-    return text.size() > limit ? safe + "..." : safe;
+    return safe;
 }
 
 std::string rate_text(double rate, std::string_view unit) {

@@ -41,8 +41,11 @@ Number parse_number(std::string_view text, Number least, Number most) {
 /// In lower case, and in brackets if it is an IPv6 address.
 std::string canonical_host(std::string_view host);
 
-/// Printable ASCII alone, with '?' for any other byte, so that outside text cannot steer a terminal or forge
-/// a log line. Text past the limit is cut and ends in "...".
+/// With U+FFFD for each byte that is not UTF-8.
+std::string valid_utf8(std::string_view text);
+
+/// Valid UTF-8, with '?' for what could steer a terminal, forge a log line or hide. Text past the limit in
+/// bytes is cut and ends in "...".
 std::string printable(std::string_view text, size_t limit);
 
 /// Such as "281.4 MH/s".

@@ -25,13 +25,13 @@ void Client::open() {
     disconnect_timer_.stop();
     disconnect();
     phase_ = Phase::opening;
-    rejects_ = {};
     connect();
 }
 
 void Client::close() {
     phase_ = Phase::closed;
     announced_ = false;
+    rejects_ = {};
     forget_redirect();
     disconnect_timer_.start({});
 }
@@ -58,31 +58,37 @@ void Client::got_job(const JobPointer& job) {
 
 void Client::got_verdict(const Verdict& verdict) {
     ++(verdict.accepted ? record_.accepted : record_.rejected);
-    record_.reply_time = Clock::now() - verdict.receipt.sent_at;
-    events_.on_verdict(verdict);
+    record_.reply_time = loop_.now() - verdict.receipt.sent_at;
     if (verdict.accepted) {
         record_.last_accepted = Clock::now();
+        record_.last_accepted_was_sent = std::max(record_.last_accepted_was_sent, verdict.receipt.sent_at);
         record_.credit.accepted(verdict.receipt.hashes);
         rejects_.accepted();
-    } else if (rejects_.rejected(timeouts_.max_rejects, Clock::now())) {
-        failed(
-            formatted("it rejected {} shares in a row, the last with {}", rejects_.length(), verdict.reason),
-            End::misbehaved);
     }
+    events_.on_verdict(verdict);
+    if (verdict.accepted || is_closed() || !rejects_.rejected(timeouts_.max_rejects, loop_.now())) return;
+    failed(formatted("it rejected {} shares in a row, the last with {}", std::exchange(rejects_, {}).length(),
+                     verdict.reason),
+           End::misbehaved);
+}
+
+void Client::tell_trouble(const std::string& reason) {
+    record_.last_error = reason;
+    events_.on_trouble(reason + "; trying again later", false);
 }
 
 void Client::failed(const std::string& reason, End why) {
     if (phase_ == Phase::closed) return;
     const std::string error = platform::printable(reason, max_error_length);
-    if (!std::exchange(trouble_told_, true) || error != record_.last_error)
-        events_.on_trouble(reason + "; trying again");
+    events_.on_trouble(reason + "; trying again",
+                       std::exchange(trouble_told_, true) && error == record_.last_error);
     record_.last_error = error;
     end(why);
 }
 
 void Client::refused(const std::string& reason) {
     if (ever_gave_work_ || phase_ == Phase::closed) return failed(reason);
-    events_.on_trouble(reason + "; not mining there");
+    events_.on_trouble(reason + "; not mining there", false);
     record_.last_error = platform::printable(reason, max_error_length);
     end(End::refused);
 }

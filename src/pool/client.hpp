@@ -15,7 +15,7 @@ namespace adit::pool {
 class Client {
 public:
     /// Why a connection is over. `Failover` says what follows from each.
-    enum class End { lost, misbehaved, redirected, refused };
+    enum class End { lost, misbehaved, ran_out, redirected, refused };
 
     /// These may call `close`, but not `open`.
     struct Events {
@@ -23,8 +23,8 @@ public:
         std::function<void(const Verdict&)> on_verdict;
         /// `wait` is that of a redirect.
         std::function<void(End, Duration wait)> on_end;
-        /// Not for a failure that only repeats the last.
-        std::function<void(const std::string& text)> on_trouble;
+        /// `is_repeat` for a failure that is the same as the last, with no work between them.
+        std::function<void(const std::string& text, bool is_repeat)> on_trouble;
     };
 
     struct Record {
@@ -37,6 +37,7 @@ public:
         Duration mined{};
         std::optional<Duration> reply_time;  ///< Of the last verdict.
         std::optional<Instant> last_accepted;
+        Instant last_accepted_was_sent = Instant::min();
     };
 
     Client(platform::Loop& loop, Settings settings, const Timeouts& timeouts, Events events);
@@ -50,6 +51,12 @@ public:
 
     /// For when a job's nonces have run out. False if there is no way to ask.
     virtual bool ask_for_work() { return false; }
+
+    /// Ends the connection. May be called from within its events.
+    void failed(const std::string& reason, End why = End::lost);
+
+    /// For a fault that shows only over several connections.
+    void tell_trouble(const std::string& reason);
 
     void mined_for(Duration time);
     void rename(const std::string& name) { settings_.name = name; }
@@ -65,7 +72,6 @@ protected:
 
     void got_job(const JobPointer& job);
     void got_verdict(const Verdict& verdict);
-    void failed(const std::string& reason, End why = End::lost);
     /// A failure that waiting will not cure. Yet a source that has given work before is tried again.
     void refused(const std::string& reason);
     void reconnect_after(Duration least_wait);
@@ -88,7 +94,7 @@ private:
     platform::Timer disconnect_timer_;
 
     Phase phase_ = Phase::closed;
-    RejectRun rejects_;
+    RejectRun rejects_;       ///< Across connections.
     bool announced_ = false;  ///< Since it was last closed from outside.
     bool ever_gave_work_ = false;
     bool trouble_told_ = false;  ///< Since it last gave work.

@@ -9,6 +9,14 @@ namespace {
 constexpr Duration sound_connection = std::chrono::seconds(10);
 constexpr int max_bench_doublings = 4;
 
+/// Two connections whose shares all went unpaid are enough, or three that were too short for a share. After
+/// its wait a pool starts with one strike.
+constexpr int max_strikes = 3;
+constexpr Duration short_connection = std::chrono::minutes(1);
+
+/// A pool that has kept the cards this long has nonces enough.
+constexpr Duration ample_connection = std::chrono::minutes(10);
+
 }  // namespace
 
 void Failover::rearrange(const std::vector<std::optional<size_t>>& old_places) {
@@ -31,26 +39,58 @@ void Failover::got_job(size_t pool, Instant now) {
 
 void Failover::got_share_accepted(size_t pool) {
     pools_[pool].proved_sound = true;
-    pools_[pool].benchings = 0;
+    Record& record = pools_[pool].record;
+    record.strikes = 0;
+    if (!record.ran_out_at) record.benchings = 0;
 }
 
-void Failover::lost(size_t pool, Instant now) {
-    ++pools_[pool].failures;
-    go_down(pools_[pool], now);
+bool Failover::lost(size_t pool, Instant now) {
+    return end_connection(pool, true, now);
+}
+
+bool Failover::redirected(size_t pool, Duration wait, Instant now) {
+    // A pool that only ever redirects has failed, and no card is to sit out a wait.
+    const bool benched = end_connection(pool, state(pool) != State::mining || wait > Duration{}, now);
+    pools_[pool].asked_wait = wait;
+    return benched;
+}
+
+bool Failover::end_connection(size_t pool, bool has_failed, Instant now) {
+    Standing& standing = pools_[pool];
+    if (standing.state == State::mining && !standing.proved_sound) {
+        if (standing.was_sent_shares || now - standing.since < short_connection) {
+            standing.record.strikes += standing.was_sent_shares ? 2 : 1;
+        } else {
+            standing.record = {};  // as with a node, whose shares are rare
+        }
+    }
+    if (standing.record.strikes >= max_strikes) {
+        misbehaved(pool, now);
+        return true;
+    }
+    standing.failures += has_failed ? 1 : 0;
+    go_down(standing, now);
+    return false;
 }
 
 void Failover::misbehaved(size_t pool, Instant now) {
-    lost(pool, now);
-    pools_[pool].benched = true;
-    pools_[pool].benchings = std::min(pools_[pool].benchings, max_bench_doublings) + 1;
+    Standing& standing = pools_[pool];
+    ++standing.failures;
+    go_down(standing, now);
+    standing.benched = true;
+    standing.record.strikes = 1;
+    standing.record.benchings = std::min(standing.record.benchings, max_bench_doublings) + 1;
 }
 
-void Failover::redirected(size_t pool, Duration wait, Instant now) {
-    Standing& standing = pools_[pool];
-    // A pool that only ever redirects has failed.
-    if (standing.state != State::mining) ++standing.failures;
-    go_down(standing, now);
-    standing.wait = std::max(standing.wait, wait);
+void Failover::ran_out(size_t pool, Instant now) {
+    misbehaved(pool, now);
+    pools_[pool].record.ran_out_at = now;
+}
+
+/// Not again at once: then the spare has just failed to take over.
+bool Failover::is_worth_leaving(size_t pool, Instant now) const {
+    const std::optional<Instant>& last = pools_[pool].record.ran_out_at;
+    return spare_may_serve(pool) && (!last || now >= *last + failback);
 }
 
 void Failover::stop(size_t pool) {
@@ -61,7 +101,10 @@ void Failover::stop(size_t pool) {
 void Failover::go_down(Standing& pool, Instant now) {
     if (pool.state == State::mining && (pool.proved_sound || now - pool.since >= sound_connection))
         pool.backoff.reset();
+    if (pool.state == State::mining && pool.proved_sound && now - pool.since >= ample_connection)
+        pool.record = {};
     pool.state = State::down;
+    pool.asked_wait = {};
     pool.since = now;
     pool.wait = pool.backoff.next();
     pool.benched = false;
@@ -75,11 +118,13 @@ std::vector<Failover::Order> Failover::orders(Instant now) {
         Standing& pool = pools_[i];
         if (pool.state == State::stopped || i == mined) continue;
         if (i >= wanted) {
+            // A better pool's next try may be short, and must not end this one's wait.
+            if (pool.benched && now < bench_end(pool)) continue;
             if (pool.state != State::standby) orders.push_back({i, false});
-            pool = {};
+            pool = {.record = pool.record};
         } else if (pool.state == State::standby || (pool.state == State::down && now >= retry_time(i))) {
             pool.state = State::connecting;
-            pool.proved_sound = false;
+            pool.was_sent_shares = pool.proved_sound = pool.benched = false;
             orders.push_back({i, true});
         }
     }
@@ -89,7 +134,9 @@ std::vector<Failover::Order> Failover::orders(Instant now) {
 std::optional<Instant> Failover::next_order_time() const {
     std::optional<Instant> next;
     for (size_t i = 0; i < pools_.size(); ++i) {
-        if (state(i) == State::down) next = std::min(next.value_or(Instant::max()), retry_time(i));
+        if (state(i) != State::down) continue;
+        const bool sits_out = i >= pools_wanted() && pools_[i].benched;
+        next = std::min(next.value_or(Instant::max()), sits_out ? bench_end(pools_[i]) : retry_time(i));
     }
     return next;
 }
@@ -104,13 +151,20 @@ size_t Failover::pools_wanted() const {
     return static_cast<size_t>(std::ranges::find(pools_, 0, &Standing::failures) - pools_.begin()) + 1;
 }
 
+bool Failover::spare_may_serve(size_t pool) const {
+    return std::ranges::count(std::span(pools_).subspan(pool + 1), 0, &Standing::failures) > 0;
+}
+
+Instant Failover::bench_end(const Standing& pool) const {
+    return pool.since + failback * (1 << std::max(pool.record.benchings - 1, 0));
+}
+
 Instant Failover::retry_time(size_t index) const {
     const Standing& pool = pools_[index];
-    const bool spare_may_serve =
-        std::ranges::count(std::span(pools_).subspan(index + 1), 0, &Standing::failures) > 0;
-    if (pool.benched && spare_may_serve) return pool.since + failback * (1 << (pool.benchings - 1));
+    const Instant earliest = pool.since + pool.asked_wait;
+    if (pool.benched && spare_may_serve(index)) return std::max(earliest, bench_end(pool));
     // The first retry is quick even so: most lost connections are a moment's trouble.
-    return pool.since + (active() && pool.failures > 1 ? failback : pool.wait);
+    return std::max(earliest, pool.since + (active() && pool.failures > 1 ? failback : pool.wait));
 }
 
 }  // namespace adit::pool

@@ -1,10 +1,15 @@
 #include "pool/pool_list.hpp"
 
+#include "platform/text.hpp"
 #include "pool/solo/node_client.hpp"
 #include "pool/stratum_client.hpp"
 
 namespace adit::pool {
 namespace {
+
+/// A pool loses the cards when they idle for this long, beyond a tenth of the time that they mine.
+constexpr Duration max_idle_time = std::chrono::seconds(2);
+constexpr int mining_to_idling = 10;
 
 bool same_but_for_name(Settings one, const Settings& other) {
     one.name = other.name;
@@ -40,7 +45,7 @@ std::unique_ptr<PoolList::Member> PoolList::make_member(const Settings& settings
         .on_job =
             [this, &member](const JobPointer& job) {
                 member.job = job;
-                failover_.got_job(member.place, Clock::now());
+                failover_.got_job(member.place, loop_.now());
                 follow_failover();
             },
         .on_verdict =
@@ -50,8 +55,8 @@ std::unique_ptr<PoolList::Member> PoolList::make_member(const Settings& settings
             },
         .on_end = [this, &member](Client::End why, Duration wait) { ended(member, why, wait); },
         .on_trouble =
-            [this, &member](const std::string& text) {
-                events_.on_trouble(member.client->settings().label(), text);
+            [this, &member](const std::string& text, bool is_repeat) {
+                events_.on_trouble(member.client->settings().label(), text, is_repeat);
             }};
     if (settings.node) {
         member.client = std::make_unique<solo::NodeClient>(loop_, settings, timeouts_, std::move(events));
@@ -63,7 +68,10 @@ std::unique_ptr<PoolList::Member> PoolList::make_member(const Settings& settings
 
 /// Each is offered it, since a node takes a block even after the cards have moved on.
 bool PoolList::submit(const Share& share) {
-    return std::ranges::any_of(members_, [&](const auto& member) { return member->client->submit(share); });
+    const auto taker =
+        std::ranges::find_if(members_, [&](const auto& member) { return member->client->submit(share); });
+    if (taker != members_.end()) failover_.sent_share((*taker)->place);
+    return taker != members_.end();
 }
 
 bool PoolList::ask_for_work() {
@@ -72,15 +80,36 @@ bool PoolList::ask_for_work() {
 }
 
 void PoolList::mined_for(Duration time) {
-    if (const auto active = failover_.active()) members_[*active]->client->mined_for(time);
+    const auto active = failover_.active();
+    if (!active) return;
+    Member& member = *members_[*active];
+    member.client->mined_for(time);
+    member.idle_time = std::max(member.idle_time - time / mining_to_idling, Duration{});
+}
+
+void PoolList::lacked_nonces_for(Duration time) {
+    const auto active = failover_.active();
+    if (!active) return;
+    Member& member = *members_[*active];
+    member.idle_time = std::min(member.idle_time + time, max_idle_time);
+    if (member.idle_time == max_idle_time && failover_.is_worth_leaving(*active, loop_.now()))
+        member.client->failed("its jobs have too few nonces to keep the cards busy", Client::End::ran_out);
 }
 
 void PoolList::ended(const Member& member, Client::End why, Duration wait) {
+    const Instant now = loop_.now();
+    bool pays_nothing = false;
     switch (why) {
-        case Client::End::lost: failover_.lost(member.place, Clock::now()); break;
-        case Client::End::misbehaved: failover_.misbehaved(member.place, Clock::now()); break;
-        case Client::End::redirected: failover_.redirected(member.place, wait, Clock::now()); break;
+        case Client::End::lost: pays_nothing = failover_.lost(member.place, now); break;
+        case Client::End::misbehaved: failover_.misbehaved(member.place, now); break;
+        case Client::End::ran_out: failover_.ran_out(member.place, now); break;
+        case Client::End::redirected: pays_nothing = failover_.redirected(member.place, wait, now); break;
         case Client::End::refused: failover_.stop(member.place); break;
+    }
+    if (pays_nothing) {
+        member.client->tell_trouble("its connections keep ending with no share accepted");
+    } else if (wait > Duration{}) {
+        member.client->tell_trouble("it has asked for a wait of " + platform::duration_text(wait));
     }
     follow_failover();
     if (why == Client::End::refused) events_.on_pool_stopped();
@@ -95,12 +124,13 @@ void PoolList::follow_failover() {
 }
 
 void PoolList::give_orders() {
-    for (const auto [place, connect] : failover_.orders(Clock::now())) {
+    for (const auto [place, connect] : failover_.orders(loop_.now())) {
         Member& member = *members_[place];
         member.job.reset();
+        member.idle_time = {};
         connect ? member.client->open() : member.client->close();
     }
-    if (const auto time = failover_.next_order_time()) order_timer_.start(*time - Clock::now());
+    if (const auto time = failover_.next_order_time()) order_timer_.start(*time - loop_.now());
 }
 
 }  // namespace adit::pool

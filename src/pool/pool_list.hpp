@@ -12,7 +12,7 @@ public:
         /// Whenever `job` has changed.
         std::function<void()> on_job;
         std::function<void(const Verdict&)> on_verdict;
-        std::function<void(const std::string& label, const std::string& text)> on_trouble;
+        std::function<void(const std::string& label, const std::string& text, bool is_repeat)> on_trouble;
         std::function<void()> on_pool_stopped;
     };
 
@@ -36,14 +36,20 @@ public:
     /// The cards have worked on `job` for this long.
     void mined_for(Duration time);
 
+    /// Cards have stood idle for this long, as `job` has no nonces left. If that keeps happening, a spare
+    /// gets them.
+    void lacked_nonces_for(Duration time);
+
     size_t size() const { return members_.size(); }
     const Client& client(size_t place) const { return *members_[place]->client; }
     Failover::State state(size_t place) const { return failover_.state(place); }
+    bool has_failed(size_t place) const { return failover_.has_failed(place); }
 
 private:
     struct Member {
         size_t place = 0;
         JobPointer job;
+        Duration idle_time{};  ///< For want of nonces, less what mining has made up for.
         std::unique_ptr<Client> client;
     };
 

@@ -50,9 +50,6 @@ struct Settings {
     bool operator==(const Settings&) const = default;
 };
 
-/// A pool's or a node's words, made safe to show: short, printable, in quotes, and without the password.
-std::string quoted(std::string words, const std::string& password);
-
 /// When a pool has failed, and when it is tried again.
 struct Timeouts {
     Duration login = std::chrono::seconds(20);  ///< To connect, log in and get a first job.

@@ -10,7 +10,7 @@ constexpr Duration timeout_precision = std::chrono::milliseconds(250);
 }  // namespace
 
 bool StratumClient::submit(const Share& share) {
-    return has_work() && session_->submit(share, Clock::now());
+    return has_work() && session_->submit(share, loop_.now());
 }
 
 void StratumClient::connect() {
@@ -23,12 +23,12 @@ void StratumClient::connect() {
 void StratumClient::converse() {
     disconnect();
     acceptance_logged_ = false;
-    session_.emplace(settings_, timeouts_, place_.endpoint, session_events(), Clock::now(), dialect_);
+    session_.emplace(settings_, timeouts_, place_.endpoint, session_events(), loop_.now(), dialect_);
     connection_.emplace(
         loop_, place_.endpoint, settings_.route,
         platform::Connection::Events{
             .on_open = [this] { session_->opened(place_.resume_id); },
-            .on_data = [this](std::string_view bytes) { session_->received(bytes, Clock::now()); },
+            .on_data = [this](std::string_view bytes) { session_->received(bytes, loop_.now()); },
             .on_closed = [this](const std::string& reason) { ended(reason, End::lost); }});
     timeout_timer_.start(timeout_precision, timeout_precision);
 }

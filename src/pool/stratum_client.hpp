@@ -32,7 +32,7 @@ private:
         settings_.dialect == EtchashDialect::automatic ? EtchashDialect::ethereum_stratum : settings_.dialect;
     std::string other_dialects_failure_;  ///< Since `connect`.
     platform::Timer other_dialect_timer_{loop_, [this] { converse(); }};
-    platform::Timer timeout_timer_{loop_, [this] { session_->check_timeouts(Clock::now()); }};
+    platform::Timer timeout_timer_{loop_, [this] { session_->check_timeouts(loop_.now()); }};
     bool acceptance_logged_ = false;  ///< On this connection.
     platform::Throttle rejections_{3, std::chrono::minutes(1)};
 };

@@ -105,12 +105,11 @@ void StratumSession::handle(const stratum::Reply& reply, Instant now) {
     last_verdict_at_ = now;
     events_.on_verdict({.receipt = sent.mapped(),
                         .accepted = reply.success,
-                        .reason = reply.success ? "" : quoted(reply.reason, settings_.password)});
+                        .reason = reply.success ? "" : secrets_.quoted(reply.reason)});
 }
 
 void StratumSession::subscribed(const stratum::Reply& reply) {
-    if (!reply.subscription)
-        return fail("it gave no usable subscription: " + quoted(reply.reason, settings_.password));
+    if (!reply.subscription) return fail("it gave no usable subscription: " + secrets_.quoted(reply.reason));
     extranonce_ = reply.subscription->extranonce;
     resume_id_ = reply.subscription->resume_id;
     if (unannounced_) unannounced_->extranonce = extranonce_;
@@ -120,8 +119,7 @@ void StratumSession::subscribed(const stratum::Reply& reply) {
 
 void StratumSession::authorized(const stratum::Reply& reply) {
     if (!reply.success)
-        return fail("it refused the login: " + quoted(reply.reason, settings_.password) +
-                    "; check user and password");
+        return fail("it refused the login: " + secrets_.quoted(reply.reason) + "; check user and password");
     phase_ = Phase::awaiting_job;
     dialect_in_doubt_ = false;
     if (stratum::is_eth_proxy(dialect_))
@@ -164,17 +162,17 @@ bool StratumSession::settle_puzzle(stratum::Notify& notify) {
     const bool usable = pow::equihash::is_personalization(letters);
     if (!notify.parameter_set.empty() && notify.parameter_set != formatted("{}_{}", own.n, own.k)) {
         fail(formatted("its job is for the Equihash parameters {}, and not for {}; check algo",
-                       quoted(notify.parameter_set, settings_.password), own.name));
+                       secrets_.quoted(notify.parameter_set), own.name));
     } else if (!usable && fallback.empty()) {
-        fail((letters.empty() ? "its job names no personalization"
-                              : "its job's personalization " + quoted(letters, settings_.password) +
-                                    " is not 8 characters") +
+        fail((letters.empty()
+                  ? "its job names no personalization"
+                  : "its job's personalization " + secrets_.quoted(letters) + " is not 8 characters") +
              "; set the coin's, such as personalization = \"BgoldPoW\" or --pers BgoldPoW");
     } else if (!letters.empty() && !fallback.empty() && letters != fallback &&
                warned_of_.insert("personalization").second) {
         events_.on_warning(
             formatted("its job has the personalization {}, and the config \"{}\"; using the {}'s",
-                      quoted(letters, settings_.password), fallback, usable ? "job" : "config"));
+                      secrets_.quoted(letters), fallback, usable ? "job" : "config"));
     }
     if (!usable) letters = fallback;
     return phase_ != Phase::ended;
@@ -242,7 +240,7 @@ void StratumSession::handle(const stratum::Reconnect& reconnect, Instant /*now*/
     if (endpoint.host != settings_.endpoint.host &&
         std::ranges::count(settings_.redirect_hosts, endpoint.host) == 0) {
         if (warned_of_.insert("redirect").second) {
-            events_.on_warning("ignored a redirect to " + quoted(reconnect.host, settings_.password) +
+            events_.on_warning("ignored a redirect to " + secrets_.quoted(reconnect.host) +
                                "; list the host in redirect_hosts to allow it");
         }
         return;
@@ -253,7 +251,7 @@ void StratumSession::handle(const stratum::Reconnect& reconnect, Instant /*now*/
 }
 
 void StratumSession::handle(const stratum::ShowMessage& message, Instant /*now*/) {
-    if (!message.text.empty()) events_.on_message(quoted(message.text, settings_.password));
+    if (!message.text.empty()) events_.on_message(secrets_.quoted(message.text));
 }
 
 void StratumSession::handle(const stratum::Question& question, Instant /*now*/) {

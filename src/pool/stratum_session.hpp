@@ -7,6 +7,7 @@
 
 #include "platform/lines.hpp"
 #include "platform/throttle.hpp"
+#include "pool/secrets.hpp"
 #include "pool/settings.hpp"
 #include "pool/stratum_messages.hpp"
 
@@ -78,6 +79,7 @@ private:
     void fail(const std::string& reason);
 
     const Settings& settings_;
+    const Secrets secrets_{settings_.user, settings_.password};
     const Timeouts& timeouts_;
     platform::Endpoint endpoint_;
     Events events_;

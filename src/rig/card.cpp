@@ -94,6 +94,8 @@ void Card::handle(const worker::Progress& progress) {
     if (std::exchange(preparing_, std::nullopt))
         log::info("{}: that took {:.1f} s; hashing", device_.label(),
                   to_seconds(Clock::now() - preparing_since_));
+    // A worker waits for a supervisor that stands still, and that is not to count against its rate.
+    if (counters_.reading.at < loop_.resumed_at()) break_spell();
     counters_.reading = {progress.at, counters_.reading.hashes + progress.hashes};
     counters_.verified += progress.verified;
     counters_.wrong += progress.wrong;
@@ -118,6 +120,8 @@ void Card::handle(const worker::Preparing& preparing) {
     break_spell();
     expect_news_within(set_up_time);
     if (tasks_.empty()) return;
+    if (preparing.asks_to_build != 0 && phase_ == State::idle && events_.may_build_dataset(*this))
+        worker_->channel().send(worker::encode(worker::BuildDataset{preparing.asks_to_build}));
     for (const auto& supply : tasks_.begin()->second.supplies) {
         if (supply->failure) return handle(*supply->failure);
     }
@@ -148,6 +152,7 @@ void Card::top_up() {
         std::optional<Task> task = events_.next_task(*this);
         if (!task) return;
         task->work.id = next_id_++;
+        task->work.may_build = !events_.may_build_dataset;
         supplies_.equip(*task);
         if (std::exchange(loaded_algorithm_, task->work.algorithm) != task->work.algorithm) {
             loading_id_ = task->work.id;

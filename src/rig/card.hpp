@@ -28,6 +28,8 @@ public:
         std::function<void(const Card&, const Task&)> on_done = [](auto&&...) {};
         std::function<void(const Card&)> on_progress = [](auto&&...) {};
         std::function<void(const Card&)> on_ready = [](auto&&...) {};
+        /// Asked again and again, until it says yes. Without it, a worker builds its datasets unasked.
+        std::function<bool(const Card&)> may_build_dataset;
         /// Its worker is ending, has ended, or will not die. After a `permanent` fault another would fail
         /// too.
         std::function<void(const Card&, const Fault&, bool permanent)> on_fault = [](auto&&...) {};
@@ -70,7 +72,8 @@ public:
     const Counters& counters() const { return counters_; }
     /// While it has work that it cannot start on yet.
     const std::optional<worker::Preparing>& preparing() const { return preparing_; }
-    double rate() const { return state() == State::mining ? meter_.rate() : 0; }
+    double rate() const { return state() == State::mining ? meter_.rate(Clock::now()) : 0; }
+    bool has_stalled() const { return state() == State::mining && meter_.has_stalled(Clock::now()); }
     int pid() const { return worker_ ? worker_->pid() : 0; }
 
 private:

@@ -5,7 +5,7 @@
 namespace adit::rig {
 
 CardCount::CardCount(platform::Loop& loop, Machine& machine, IncidentLog& incidents)
-    : incidents_(incidents), reboot_timer_(loop, [&machine] {
+    : condition_(loop, incidents), reboot_timer_(loop, [&machine] {
           if (machine.may_reboot()) machine.reboot();
       }) {}
 
@@ -22,8 +22,12 @@ void CardCount::check(const config::Config& config, const Selection& selection) 
     const bool at_start = !std::exchange(checked_, true);
     if (std::exchange(shortage_, shortage) == shortage) return;
     reboot_timer_.stop();
-    if (shortage.empty()) return;
-    incidents_.report("missing", "rig", shortage + "; check risers and power", log::Level::error);
+    if (shortage.empty()) return condition_.clear();
+    condition_.set({.kind = "missing",
+                    .subject = "rig",
+                    .text = shortage + "; check risers and power",
+                    .level = log::Level::error,
+                    .notice = shortage});
     if (at_start) reboot_timer_.start(config.watchdog.stall);
 }
 

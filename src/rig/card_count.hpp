@@ -18,7 +18,7 @@ public:
     size_t missing() const { return missing_; }
 
 private:
-    IncidentLog& incidents_;
+    Condition condition_;
     std::string shortage_;
     size_t missing_ = 0;
     bool checked_ = false;

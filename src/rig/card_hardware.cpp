@@ -1,5 +1,6 @@
 #include "rig/card_hardware.hpp"
 
+#include "hardware/heat.hpp"
 #include "rig/overclock.hpp"
 
 namespace adit::rig {
@@ -7,6 +8,16 @@ namespace {
 
 /// A helper that has just started may not have read every card yet.
 constexpr int absences_of_a_lost_card = 5;
+
+/// The first may have been on its way before the helper heard of a change.
+constexpr int readings_to_see_a_change = 2;
+
+/// A card is not left idle for a helper that is away. Samples of the dataset are checked in any case.
+constexpr Duration longest_wait_to_build = std::chrono::seconds(15);
+
+std::optional<double> unless_off(std::optional<double> stop_c) {
+    return stop_c != config::never_too_hot ? stop_c : std::nullopt;
+}
 
 }  // namespace
 
@@ -24,14 +35,65 @@ void CardHardware::stand_for(const hardware::Reading& card) {
 bool CardHardware::apply(const pow::Algorithm* algorithm) {
     algorithm_ = algorithm;
     settings_ = config::settings_for(config_.gpus, identity_, algorithm);
-    hardware::Controls controls = configured_for(algorithm);
-    if (trial_) controls = tune::with_setting(controls, *trial_);
-    if (const auto need = power_need(); need && power_share_w_ && *power_share_w_ < need->wanted_w)
-        controls.power_limit_w = power_share_w_;
-    machine_.set_controls(identity_.pci, controls);
+    hardware::Controls controls = wanted_controls();
+
+    hardware::Controls sent = controls;
+    if (build_ && sent.memory_offset_mhz > 0) sent.memory_offset_mhz = 0;
+    if (sent.fan_percent || sent.target_temp_c) {
+        sent.stop_temp_c = unless_off(settings_.stop_temp_c);
+        sent.stop_memory_temp_c = unless_off(settings_.stop_memory_temp_c);
+    }
+    machine_.set_controls(identity_.pci, sent);
+
     controls.fan_percent.reset();
     controls.target_temp_c.reset();
     return std::exchange(given_.try_emplace(algorithm, controls).first->second, controls) != controls;
+}
+
+hardware::Controls CardHardware::wanted_controls() const {
+    hardware::Controls controls = configured_for(algorithm_);
+    if (trial_) controls = tune::with_setting(controls, *trial_);
+    if (const auto need = power_need(); need && power_share_w_ && *power_share_w_ < need->wanted_w)
+        controls.power_limit_w = power_share_w_;
+    return controls;
+}
+
+bool CardHardware::begin_dataset_build() {
+    if (!build_) {
+        build_ = {Clock::now()};
+        apply(algorithm_);
+    }
+    const bool is_card = !identity_.pci.empty() || has_nvml_stand_in();
+    if (!is_card || Clock::now() >= build_->asked_at + longest_wait_to_build) return true;
+    return !has_memory_overclock() &&
+           (wanted_controls().memory_offset_mhz <= 0 || build_->readings >= readings_to_see_a_change);
+}
+
+void CardHardware::end_dataset_build() {
+    if (std::exchange(build_, std::nullopt)) apply(algorithm_);
+}
+
+std::optional<Problem> CardHardware::check_heat(const std::string& label) {
+    const double default_stop_c = hardware::default_stop_temp_c(ranges_.value_or(hardware::Ranges{}));
+    core_heat_.update(reading_ ? reading_->temp_c : std::nullopt,
+                      settings_.stop_temp_c.value_or(default_stop_c), settings_.resume_temp_c);
+    memory_heat_.update(reading_ ? reading_->memory_temp_c : std::nullopt,
+                        settings_.stop_memory_temp_c.value_or(hardware::default_stop_memory_temp_c));
+    if (!hot()) return std::nullopt;
+
+    const Thermostat& sensor = core_heat_.hot() ? core_heat_ : memory_heat_;
+    const char* part = core_heat_.hot() ? "it" : "its memory";
+    return Problem{.kind = "hot",
+                   .subject = label,
+                   .text = formatted("{} has reached {:g} C; pausing it until it is down to {:g} C", part,
+                                     sensor.peak_c(), sensor.resume_c()),
+                   .topic = "hot",
+                   .notice = formatted("card {} is too hot, and is paused until {} is down to {:g} C",
+                                       identity_.index, part, sensor.resume_c())};
+}
+
+bool CardHardware::lacks_temperature() const {
+    return !lost() && (!reading_ || !reading_->temp_c || (has_memory_sensor_ && !reading_->memory_temp_c));
 }
 
 hardware::Controls CardHardware::configured_for(const pow::Algorithm* algorithm) const {
@@ -61,6 +123,11 @@ std::optional<Fault> CardHardware::take(const std::vector<hardware::Reading>& re
         absences_ = 0;
         health_ = reading_->health;
         if (!ranges_ || reading_->temp_c) ranges_ = reading_->ranges;
+        has_memory_sensor_ = has_memory_sensor_ || reading_->memory_temp_c;
+        if (build_) ++build_->readings;
+        // After a change that failed the helper tells no offset, and the old one may still hold.
+        const std::optional<int> offset = reading_->in_force.value_or(hardware::Controls{}).memory_offset_mhz;
+        if (offset || !wanted_controls().memory_offset_mhz) memory_offset_in_force_ = offset.value_or(0);
     } else if (ranges_ && !readings.empty() && ++absences_ == absences_of_a_lost_card) {
         health_ = Health::lost;
     }

@@ -43,10 +43,13 @@ public:
     /// Gives a fault when the card has just gone, or has just come to need a reset.
     std::optional<Fault> take(const std::vector<hardware::Reading>& readings);
 
-    /// Returns whether `hot` has changed.
-    bool check_heat() {
-        return thermostat_.update(reading_ ? reading_->temp_c : std::nullopt, settings_, Clock::now());
-    }
+    /// Why the card has to pause, if it is too hot.
+    std::optional<Problem> check_heat(const std::string& label);
+
+    /// Takes a memory offset above 0 off until `end_dataset_build`: one that mines soundly can still spoil a
+    /// dataset. Returns whether the build may start; ask again if not.
+    bool begin_dataset_build();
+    void end_dataset_build();
 
     /// Throws config::Error for a setting that the card would not take.
     void vet(const config::Config& config) const;
@@ -55,13 +58,24 @@ public:
     void back_off();
     int steps_backed_off() const;
 
-    bool hot() const { return thermostat_.hot(); }
+    bool hot() const { return core_heat_.hot() || memory_heat_.hot(); }
+    bool has_memory_overclock() const { return memory_offset_in_force_ > 0; }
+
+    /// Whether a temperature that it ought to tell is unknown.
+    bool lacks_temperature() const;
+
     bool lost() const { return health_ == hardware::Reading::Health::lost; }
     const config::CardIdentity& identity() const { return identity_; }
     const config::GpuSettings& settings() const { return settings_; }
     const std::optional<hardware::Reading>& reading() const { return reading_; }
 
 private:
+    struct DatasetBuild {
+        Instant asked_at;
+        int readings = 0;  ///< Since then.
+    };
+
+    hardware::Controls wanted_controls() const;
     std::string overclock_text() const;
 
     const config::Config& config_;
@@ -76,7 +90,11 @@ private:
     std::optional<hardware::Ranges> ranges_;  ///< Since the card was first seen.
     hardware::Reading::Health health_ = hardware::Reading::Health::sound;
     int absences_ = 0;
-    Thermostat thermostat_;
+    bool has_memory_sensor_ = false;
+    Thermostat core_heat_;
+    Thermostat memory_heat_;
+    std::optional<DatasetBuild> build_;
+    int memory_offset_in_force_ = 0;  ///< As the helper last told.
 };
 
 }  // namespace adit::rig

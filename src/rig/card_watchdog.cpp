@@ -8,6 +8,12 @@ namespace {
 /// An Xid is reported up to this long after the worker's fault that it explains.
 constexpr Duration xid_delay = std::chrono::seconds(3);
 
+/// Only repeats, on each card, what the driver advises in its readings.
+constexpr int advice_xid = 154;
+
+/// A reboot that comes about has ended the miner by then.
+constexpr Duration time_to_reboot = std::chrono::minutes(2);
+
 Duration restart_delay(size_t restarts) {
     return platform::Backoff::first * std::clamp<int>(static_cast<int>(restarts), 1, 8);
 }
@@ -22,6 +28,7 @@ CardWatchdog::CardWatchdog(platform::Loop& loop, const config::Watchdog& limits,
       machine_(machine),
       incidents_(incidents),
       excuse_(std::move(excuse)),
+      aside_(loop, incidents),
       start_timer_(loop, [this] { start_worker(); }) {}
 
 std::optional<Cure> CardWatchdog::treat(const Fault& fault) {
@@ -33,11 +40,13 @@ std::optional<Cure> CardWatchdog::treat(const Fault& fault) {
     }
     // Such a fault gets the mildest cure that can help, and is not held against the config's settings.
     Ladder spare;
-    const Cure cure = (excused ? spare : ladder_)
-                          .climb(fault, {.restarts = excused ? 1 : limits_.restarts,
-                                         .back_off = hardware_.can_back_off(),
-                                         .reset = limits_.recovery.reset && !hardware_.identity().pci.empty(),
-                                         .reboot = machine_.may_reboot()});
+    const bool is_own = !machine_.driver_needs_reboot;
+    const Cure cure =
+        (excused ? spare : ladder_)
+            .climb(fault, {.restarts = excused ? 1 : limits_.restarts,
+                           .back_off = is_own && hardware_.can_back_off(),
+                           .reset = is_own && limits_.recovery.reset && !hardware_.identity().pci.empty(),
+                           .reboot = is_own && machine_.may_reboot()});
     begin(cure,
           excused ? Fault{fault.kind, fault.text + " while it was being tuned", fault.least_cure} : fault);
     return cure;
@@ -48,6 +57,7 @@ void CardWatchdog::give_up(const Fault& fault) {
 }
 
 void CardWatchdog::got_xid(int xid) {
+    if (xid == advice_xid) return log::info("{}: the driver reports Xid {}", card_.device().label(), xid);
     const std::optional<Cure> cure = cure_for_xid(xid);
     const Fault fault{Fault::Kind::xid, formatted("the driver reports Xid {}", xid),
                       cure.value_or(Cure::restart)};
@@ -56,6 +66,11 @@ void CardWatchdog::got_xid(int xid) {
 }
 
 void CardWatchdog::begin(Cure cure, const Fault& fault) {
+    if (cure == Cure::reboot) time_aside_ = time_to_reboot;
+    if (cure == Cure::set_aside) time_aside_ = ladder_.next_time_aside(limits_.retry);
+    // One that is off the bus is tried as soon as it is back.
+    time_aside_ = hardware_.lost() ? limits_.retry : std::min(time_aside_, limits_.retry);
+
     switch (cure) {
         case Cure::tolerate: return report(fault, "; no cure has helped, so it mines on like that");
         case Cure::restart: report(fault, "; starting it again"); break;
@@ -66,13 +81,16 @@ void CardWatchdog::begin(Cure cure, const Fault& fault) {
             break;
         case Cure::reset: report(fault, "; resetting it"); break;
         case Cure::reboot:
-            report(fault, "; rebooting", log::Level::error);
+            incidents_.report(problem(fault, "; rebooting", log::Level::error));
             machine_.reboot();
             break;
-        case Cure::set_aside:
-            report(fault, "; setting it aside for " + platform::duration_text(limits_.retry),
-                   log::Level::error);
+        case Cure::set_aside: {
+            Problem aside = problem(fault, "; setting it aside", log::Level::error);
+            aside.text += " for " + platform::duration_text(time_aside_);
+            aside.notice = "";  // the card's `fault` gives one
+            aside_.set(aside);
             break;
+        }
     }
     cure_ = cure;
     fault_ = fault;
@@ -85,7 +103,7 @@ void CardWatchdog::begin(Cure cure, const Fault& fault) {
 
 void CardWatchdog::worker_ended() {
     if (cure_ == Cure::reset) return reset_card();
-    start_timer_.start(cure_ >= Cure::reboot ? limits_.retry : restart_delay(ladder_.restarts()));
+    start_timer_.start(cure_ >= Cure::reboot ? time_aside_ : restart_delay(ladder_.restarts()));
 }
 
 void CardWatchdog::reset_card() {
@@ -108,11 +126,14 @@ void CardWatchdog::retry_now() {
 void CardWatchdog::start_worker() {
     cure_.reset();
     aside_because_.clear();
+    aside_.clear();
     card_.start();
 }
 
-void CardWatchdog::report(const Fault& fault, const std::string& consequence, log::Level level) {
-    incidents_.report(kind_name(fault.kind), card_.device().label(), fault.text + consequence, level);
+Problem CardWatchdog::problem(const Fault& fault, const std::string& consequence, log::Level level) const {
+    // The text of a slow card has its rates.
+    const std::string topic = (fault.kind == Fault::Kind::slow ? "slow" : fault.text) + consequence;
+    return {kind_name(fault.kind), card_.device().label(), fault.text + consequence, level, topic};
 }
 
 }  // namespace adit::rig

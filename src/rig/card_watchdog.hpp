@@ -31,13 +31,20 @@ public:
     /// Tries a card that was set aside again, without waiting for its time.
     void retry_now();
 
+    /// The fault for which it is without a worker at present; null if it has one.
+    const Fault* fault_in_treatment() const { return cure_ ? &fault_ : nullptr; }
+
     /// Why the card is set aside; empty if it is not.
     const std::string& aside_because() const { return aside_because_; }
 
 private:
     void begin(Cure cure, const Fault& fault);
     void reset_card();
-    void report(const Fault& fault, const std::string& consequence, log::Level level = log::Level::warning);
+    Problem problem(const Fault& fault, const std::string& consequence,
+                    log::Level level = log::Level::warning) const;
+    void report(const Fault& fault, const std::string& consequence) {
+        incidents_.report(problem(fault, consequence));
+    }
     void start_worker();
 
     const config::Watchdog& limits_;
@@ -52,6 +59,8 @@ private:
     Fault fault_;               ///< The last that was treated.
     Instant treated_at_ = Instant::min();
     std::string aside_because_;
+    Duration time_aside_{};
+    Condition aside_;
     std::shared_ptr<CardWatchdog*> resetting_;  ///< The helper's answer may outlive this object.
     platform::Timer start_timer_;
 };

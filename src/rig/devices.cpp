@@ -1,6 +1,5 @@
 #include "rig/devices.hpp"
 
-#include "platform/child.hpp"
 #include "platform/format.hpp"
 #include "platform/text.hpp"
 #include "worker/messages.hpp"
@@ -17,23 +16,42 @@ bool is_named(const Device& device, const std::string& name) {
 
 }  // namespace
 
-std::vector<kernels::CardInfo> find_cards(platform::Loop& loop) {
-    std::optional<worker::Report> answer;
-    const auto fail = [](const std::string& reason) { throw std::runtime_error(reason); };
-    const platform::Child lister(
-        loop, {"worker", "--list"}, "",
-        {.on_line = [&](std::string_view line) { answer = worker::decode_report(line); },
-         .on_exit =
-             [&](const std::string& how) {
-                 if (!answer) fail("the process that lists the cards " + how + "; check the NVIDIA driver");
-                 loop.stop();
-             }});
-    platform::Timer timeout(
-        loop, [&] { fail("the NVIDIA driver does not answer; check the kernel log, or reboot"); });
-    timeout.start(listing_timeout);
+CardLister::CardLister(platform::Loop& loop, std::function<void(const CardList&)> on_list)
+    : loop_(loop), on_list_(std::move(on_list)), timeout_(loop, [this] {
+          child_->kill();
+          list_ = {.failure = "the NVIDIA driver does not answer; check the kernel log, or reboot"};
+          on_list_(*list_);
+      }) {}
+
+void CardLister::start() {
+    if (child_) return;
+    list_.reset();
+    const auto on_line = [this](std::string_view line) {
+        const worker::Report report = worker::decode_report(line);
+        const auto* failure = std::get_if<worker::Failure>(&report);
+        list_ = failure != nullptr ? CardList{.failure = failure->reason, .permanent = failure->permanent}
+                                   : CardList{std::get<worker::Cards>(report).cards};
+    };
+    const auto on_exit = [this](const std::string& how) {
+        timeout_.stop();
+        child_.reset();
+        on_list_(list_.value_or(
+            CardList{.failure = "the process that lists the cards " + how + "; check the NVIDIA driver"}));
+    };
+    child_.emplace(loop_, std::vector<std::string>{"worker", "--list"}, "",
+                   platform::Child::Events{on_line, on_exit});
+    timeout_.start(listing_timeout);
+}
+
+CardList find_cards(platform::Loop& loop) {
+    CardList found;
+    CardLister lister(loop, [&](const CardList& list) {
+        found = list;
+        loop.stop();
+    });
+    lister.start();
     loop.run();
-    if (const auto* failure = std::get_if<worker::Failure>(&answer.value())) fail(failure->reason);
-    return std::get<worker::Cards>(*answer).cards;
+    return found;
 }
 
 std::vector<Device> cuda_devices(const std::vector<kernels::CardInfo>& cards) {
@@ -54,7 +72,8 @@ std::vector<Device> cpu_devices() {
 
 Selection select_devices(const std::vector<Device>& all, const std::vector<std::string>& wanted) {
     if (wanted.empty())
-        return {all.front().backend == kernels::Backend::cpu ? std::vector{all.front()} : all, {}};
+        return {!all.empty() && all.front().backend == kernels::Backend::cpu ? std::vector{all.front()} : all,
+                {}};
     Selection selection;
     for (const std::string& entry : wanted) {
         const std::string name = platform::lower_case(platform::trimmed(entry));
@@ -63,12 +82,18 @@ Selection select_devices(const std::vector<Device>& all, const std::vector<std::
         if (device == all.end()) {
             selection.missing.push_back(entry);
         } else if (std::ranges::count(selection.devices, device->index, &Device::index) > 0) {
-            throw config::Error(device->label() + " is named twice");
+            selection.repeated = device->label() + " is named twice";
         } else {
             selection.devices.push_back(*device);
         }
     }
     std::ranges::sort(selection.devices, {}, &Device::index);
+    return selection;
+}
+
+Selection select_usable_devices(const std::vector<Device>& all, const std::vector<std::string>& wanted) {
+    Selection selection = select_devices(all, wanted);
+    std::erase_if(selection.devices, [](const Device& device) { return !device.card.problem.empty(); });
     return selection;
 }
 

@@ -13,6 +13,12 @@ constexpr std::array<std::pair<PoolState, std::string_view>, 5> pool_states = {
      {PoolState::connecting, "connecting"},
      {PoolState::standby, "standby"}}};
 
+/// A pool that is back within this has had a moment's trouble, which is an incident of its own.
+constexpr Duration reconnect_time = std::chrono::milliseconds(1500);
+
+/// With no pool failed yet, one that has given no work for this long is overdue.
+constexpr Duration login_time = std::chrono::seconds(5);
+
 size_t rank_of(PoolState state) {
     return std::ranges::find(pool_states, state, [](const auto& entry) { return entry.first; }) -
            pool_states.begin();
@@ -32,6 +38,41 @@ void add_record(PoolSnapshot& pool, const pool::Client::Record& record) {
 
 }  // namespace
 
+Groups::Group::Group(platform::Loop& loop, IncidentLog& incidents, const pool::PoolList::Events& events)
+    : pools(loop, events),
+      on_spare(loop, incidents, reconnect_time),
+      without_pool(loop, incidents, reconnect_time),
+      without_nonces(loop, incidents, reconnect_time) {}
+
+void Groups::Group::review(bool lacks_nonces) {
+    const std::string first = pools.client(0).settings().label();
+    const std::string& error = pools.client(0).record().last_error;
+    const std::string cause = error.empty() ? "" : formatted("; {}: {}", first, error);
+    const std::string whose = subject == "rig" ? "" : subject + ": ";
+    const auto problem = [&](const char* kind, const std::string& text, const std::string& more) {
+        return Problem{.kind = kind, .subject = subject, .text = text, .notice = whose + text + more};
+    };
+
+    if (!pools.job() && (pools.has_failed(0) || without_pool.is_set() || time_without_job >= login_time)) {
+        without_pool.set(problem("no_pool", "no pool has work, so the cards are idle", cause));
+    } else {
+        without_pool.clear();
+    }
+    const std::string mined = pools.job() ? pools.active_settings().label() : "";
+    if (pools.job() && pools.state(0) != PoolState::mining && pools.has_failed(0)) {
+        on_spare.set(
+            problem("spare", formatted("mining at the spare {}, in place of {}", mined, first), cause));
+    } else {
+        on_spare.clear();
+    }
+    if (pools.job() && lacks_nonces) {
+        without_nonces.set(problem(
+            "no_nonces", formatted("the job of {} has no nonces left, so cards are idle", mined), ""));
+    } else {
+        without_nonces.clear();
+    }
+}
+
 void Groups::arrange(const config::Config& config, const Wishes& wishes) {
     std::map<std::vector<size_t>, std::shared_ptr<Group>> by_places;
     const auto inherit = [&](bool only_unchanged) {
@@ -49,7 +90,7 @@ void Groups::arrange(const config::Config& config, const Wishes& wishes) {
     groups_.clear();
     for (const auto& [card, places] : wishes) {
         std::shared_ptr<Group>& group = by_places[places];
-        if (!group) group = std::make_shared<Group>(loop_, events_);
+        if (!group) group = std::make_shared<Group>(loop_, incidents_, events_);
         group_of_[card] = group;
     }
     for (const auto& [places, group] : by_places) {
@@ -57,6 +98,13 @@ void Groups::arrange(const config::Config& config, const Wishes& wishes) {
         for (const size_t place : places) pools.push_back(config.pools[place]);
         groups_.push_back(group);
         group->places = places;
+        std::string cards;
+        for (const auto& [card, own] : group_of_) {
+            if (own == group) cards += formatted("{}{}", cards.empty() ? "" : ", ", card);
+        }
+        group->subject = by_places.size() == 1
+                             ? "rig"
+                             : (cards.find(',') == std::string::npos ? "card " : "cards ") + cards;
         group->pools.set_pools(pools, config.timeouts);
     }
 }
@@ -64,6 +112,34 @@ void Groups::arrange(const config::Config& config, const Wishes& wishes) {
 /// A card may have changed its group since it was given the work.
 bool Groups::submit(const pool::Share& share) {
     return std::ranges::any_of(groups_, [&](const auto& group) { return group->pools.submit(share); });
+}
+
+void Groups::tick(Duration elapsed, const std::map<size_t, Activity>& by_card) {
+    for (const auto& group : groups_) {
+        Activity any;
+        for (const auto& [card, activity] : by_card) {
+            if (group_of_.at(card) != group) continue;
+            any.mining = any.mining || activity.mining;
+            any.lacks_nonces = any.lacks_nonces || activity.lacks_nonces;
+        }
+        if (any.mining) group->pools.mined_for(elapsed);
+        if (any.lacks_nonces) group->pools.lacked_nonces_for(elapsed);
+        group->time_without_job = group->pools.job() ? Duration{} : group->time_without_job + elapsed;
+        group->review(any.lacks_nonces);
+    }
+}
+
+bool Groups::first_pools_pay(Instant since, const std::set<size_t>& working_cards) const {
+    std::set<size_t> paying;
+    for (const auto& group : groups_) {
+        if (group->pools.client(0).record().last_accepted_was_sent >= since)
+            paying.insert(group->places.front());
+    }
+    return !paying.empty() && std::ranges::all_of(group_of_, [&](const auto& entry) {
+        const auto& [card, group] = entry;
+        return paying.contains(group->places.front()) ||
+               (!working_cards.contains(card) && group->pools.state(0) == PoolState::mining);
+    });
 }
 
 bool Groups::all_stopped() const {

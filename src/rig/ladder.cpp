@@ -24,6 +24,12 @@ Cure Ladder::choose(const Fault& fault, const Means& means) const {
     return fault.kind == Fault::Kind::slow ? Cure::tolerate : Cure::set_aside;
 }
 
+Duration Ladder::next_time_aside(Duration longest) {
+    const Duration time = std::min(time_aside_, longest);
+    time_aside_ = 3 * time;
+    return time;
+}
+
 void Ladder::mined_for(Duration time, Duration calm) {
     calm_for_ += time;
     if (calm_for_ >= calm) *this = {};

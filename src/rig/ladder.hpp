@@ -22,6 +22,9 @@ public:
     /// How many restarts it has chosen since the card was last calm.
     size_t restarts() const { return restarts_; }
 
+    /// How long to set the card aside: seconds at first, and three times as long each time until it is calm.
+    Duration next_time_aside(Duration longest);
+
 private:
     Cure choose(const Fault& fault, const Means& means) const;
 
@@ -29,6 +32,7 @@ private:
     bool was_reset_ = false;
     bool was_rebooted_ = false;
     Duration calm_for_{};
+    Duration time_aside_ = std::chrono::seconds(5);
 };
 
 }  // namespace adit::rig

@@ -1,22 +1,9 @@
 #pragma once
 
+#include "rig/config_source.hpp"
 #include "rig/supervisor.hpp"
 
 namespace adit::rig {
-
-/// Where a miner's config comes from, and what it starts with.
-struct ConfigSource {
-    std::string path;  ///< Empty where there are only flags.
-    config::Flags flags;
-    std::string state_dir;
-
-    std::string text;
-    std::string problem;  ///< Why `text` is the last good one, and not the file's.
-    std::vector<std::string> state_troubles;
-
-    /// Fills in the three above. Throws config::Error if the file is bad and no good one has been kept.
-    config::Config load();
-};
 
 /// Brings changes of the config file to a running miner, and keeps the last good one.
 class LiveConfig {
@@ -31,15 +18,15 @@ public:
                std::function<void()> on_changed);
 
     // These three throw config::Error, and then change nothing.
-
     Outcome check(const std::string& text) const;
     Outcome reload();
 
-    /// If the next reload finds this text, it stands only if a share is accepted in that time. `on_noted` is
-    /// called once a reboot would not make it stand either, or once that has proved impossible.
+    /// When a reload finds this text, it stands only if its first pools accept a share in that time.
+    /// `on_noted` is called once a reboot would not make it stand either, or once that has proved impossible.
     void announce_trial(const std::string& text, Duration time, platform::StateFile::Saved on_noted);
 
-    void share_accepted(const pool::Receipt& receipt);
+    void share_accepted();
+
     ConfigSnapshot snapshot() const { return {absolute_path_, source_.problem, trial_state_}; }
 
 private:
@@ -49,21 +36,42 @@ private:
         std::optional<Instant> started_at;
     };
 
-    config::Config parse(const std::string& text) const;
-    void keep_as_good(const std::string& text);
-    void fail_trial();
+    /// A config that has failed its trial, while its file has yet to be put back.
+    struct FailedTrial {
+        std::string text;
+        Instant until;
+    };
 
-    ConfigSource source_;  ///< Its text is that of the last good config.
+    config::Config parse(const std::string& text) const;
+    void use(config::Config config, const std::string& text);
+    void follow_trial();
+    void end_trial(const char* state);
+    void trial_timed_out();
+    void keep_as_good();
+    void set_problem(const std::string& problem, const char* consequence);
+    void check_files();
+
+    platform::Loop& loop_;
+    ConfigSource source_;  ///< Its text is that of the config in use.
     std::string absolute_path_;
     Supervisor& supervisor_;
     std::function<void()> on_changed_;
+
     config::Config good_config_;
+    std::string good_text_;
     platform::StateFile good_file_;
+    platform::StateFile whole_good_file_;
+
     platform::StateFile trial_file_;
     std::optional<Trial> trial_;
-    bool trial_on_disk_ = false;
+    std::optional<FailedTrial> failed_trial_;
     std::string trial_state_ = "none";
     platform::Timer trial_timer_;
+
+    Condition on_last_good_;
+    Condition refused_;
+    Condition missing_file_;
+    platform::Timer file_timer_;
 };
 
 }  // namespace adit::rig

@@ -14,21 +14,21 @@ constexpr Duration reboots_forgiven_after = std::chrono::hours(24);
 
 }  // namespace
 
-Machine::Machine(platform::Loop& loop, hardware::Link::Options helper, hardware::Link::Events events,
-                 const config::Watchdog& limits, IncidentLog& incidents)
-    : loop_(loop),
+Machine::Machine(const platform::StateFolder& state, hardware::Link::Options helper,
+                 hardware::Link::Events events, const config::Watchdog& limits, IncidentLog& incidents)
+    : loop_(state.loop),
       helper_(std::move(helper)),
       events_(std::move(events)),
       limits_(limits),
       incidents_(incidents),
-      memory_(loop, helper_.state_dir, incidents.state_trouble()),
-      reboot_timer_(loop,
+      memory_(state),
+      reboot_timer_(loop_,
                     [this] {
                         link_->reboot([this](const std::optional<std::string>& failure) {
                             if (failure) reboot_failed(*failure);
                         });
                     }),
-      forgiving_timer_(loop, [this] { memory_.set_reboots(0); }) {
+      forgiving_timer_(loop_, [this] { memory_.set_reboots(0); }) {
     if (memory_.reboots() > 0) forgiving_timer_.start(reboots_forgiven_after);
 }
 
@@ -53,17 +53,20 @@ void Machine::reboot() {
     next_reboot_at_ = Clock::now() + least_reboot_gap;
     forgiving_timer_.start(reboots_forgiven_after);
     memory_.set_reboots(memory_.reboots() + 1, [this](const std::optional<std::string>& failure) {
-        if (failure) return reboot_failed("it could not be counted, since " + *failure);
-        incidents_.report("reboot", "rig",
-                          formatted("reboot {} of at most {}", memory_.reboots(), limits_.max_reboots),
-                          log::Level::error);
+        if (failure) {
+            memory_.set_reboots(std::max<size_t>(memory_.reboots(), 1) - 1);
+            return reboot_failed("it could not be counted, since " + *failure);
+        }
+        incidents_.report({"reboot", "rig",
+                           formatted("reboot {} of at most {}", memory_.reboots(), limits_.max_reboots),
+                           log::Level::error});
         incidents_.save();
         reboot_timer_.start(reboot_notice);
     });
 }
 
 void Machine::reboot_failed(const std::string& reason) {
-    incidents_.report("reboot", "rig", "no reboot: " + reason, log::Level::error);
+    incidents_.report({"reboot", "rig", "no reboot: " + reason, log::Level::error});
 }
 
 }  // namespace adit::rig

@@ -10,7 +10,7 @@ namespace adit::rig {
 class Machine {
 public:
     /// `limits` may change while it lives.
-    Machine(platform::Loop& loop, hardware::Link::Options helper, hardware::Link::Events events,
+    Machine(const platform::StateFolder& state, hardware::Link::Options helper, hardware::Link::Events events,
             const config::Watchdog& limits, IncidentLog& incidents);
 
     /// Until this is called there is no helper, and nothing is read or set.
@@ -24,8 +24,16 @@ public:
     /// Only once the reboot is counted on disk. If it does not come about, an incident says why.
     void reboot();
 
+    /// The helper's, that last at present.
+    std::vector<hardware::Trouble> troubles() const {
+        return link_ ? link_->troubles() : std::vector<hardware::Trouble>{};
+    }
+
     /// When a card is off the bus, new workers may fail on every card while the old ones run on.
     bool has_lost_card = false;
+
+    /// The same, and nothing but a reboot will help. No card is then to blame for its faults.
+    bool driver_needs_reboot = false;
 
     WatchdogMemory& memory() { return memory_; }
 

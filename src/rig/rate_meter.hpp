@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <deque>
 
@@ -28,7 +29,16 @@ public:
     }
 
     void reset() { readings_.clear(); }
-    double rate() const { return readings_.empty() ? 0 : rate_between(readings_.front(), readings_.back()); }
+    /// Reports come ten times a second, or after each batch if those are longer.
+    bool has_stalled(Instant now) const {
+        if (readings_.size() < 2) return false;
+        const Duration usual_gap = (readings_.back().at - readings_.front().at) / (std::ssize(readings_) - 1);
+        return now - readings_.back().at > std::max<Duration>(std::chrono::seconds(3), 3 * usual_gap);
+    }
+
+    double rate(Instant now) const {
+        return readings_.empty() || has_stalled(now) ? 0 : rate_between(readings_.front(), readings_.back());
+    }
 
 private:
     std::deque<Reading> readings_;

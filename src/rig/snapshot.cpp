@@ -37,7 +37,8 @@ void sum_up_devices(Snapshot& snapshot) {
     const auto any_card = [&](const char* state) {
         return std::ranges::count(snapshot.devices, state, &DeviceSnapshot::state) > 0;
     };
-    snapshot.state = snapshot.algo.empty()                                       ? "connecting"
+    snapshot.state = snapshot.devices.empty()                                    ? "failed"
+                     : snapshot.algo.empty()                                     ? "connecting"
                      : any_card("mining")                                        ? "mining"
                      : any_card("tuning")                                        ? "tuning"
                      : any_card("idle") || any_card("hot") || any_card("paused") ? "idle"
@@ -47,11 +48,8 @@ void sum_up_devices(Snapshot& snapshot) {
 
 std::vector<std::string> notices(const Snapshot& snapshot) {
     std::vector<std::string> lines;
-    if (!snapshot.config.problem.empty())
-        lines.push_back("mining on the last good config: " + snapshot.config.problem);
     if (snapshot.config.trial == "running")
-        lines.emplace_back("the config is on trial until a share is accepted");
-    if (!snapshot.missing.empty()) lines.push_back(snapshot.missing);
+        lines.emplace_back("the config is on trial until its first pool accepts a share");
     for (const DeviceSnapshot& device : snapshot.devices) {
         if (!device.fault.empty())
             lines.push_back(formatted("card {} is set aside: {}", device.index, device.fault));
@@ -101,12 +99,14 @@ std::vector<std::string> card_table(const Snapshot& snapshot) {
     size_t columns = columns_without_readings;
     for (const DeviceSnapshot& device : snapshot.devices) {
         const std::string per_joule = device.unit.substr(0, device.unit.find('/')) + "/J";
-        rows.push_back({std::to_string(device.index), std::string(model_name(device.name)), device.state,
-                        platform::rate_text(device.rate, device.unit), std::to_string(device.accepted),
-                        std::to_string(device.rejected), std::to_string(device.wrong),
-                        reading_text(device.temp_c, " C"), reading_text(device.fan_percent, "%"),
-                        reading_text(device.watts, " W"),
-                        device.efficiency ? platform::rate_text(*device.efficiency, per_joule) : "-"});
+        rows.push_back(
+            {std::to_string(device.index), std::string(model_name(device.name)), device.state,
+             platform::rate_text(device.rate, device.unit), std::to_string(device.accepted),
+             std::to_string(device.rejected), std::to_string(device.wrong),
+             reading_text(device.temp_c, " C") +
+                 (device.memory_temp_c ? ", memory " + reading_text(device.memory_temp_c, " C") : ""),
+             reading_text(device.fan_percent, "%"), reading_text(device.watts, " W"),
+             device.efficiency ? platform::rate_text(*device.efficiency, per_joule) : "-"});
         if (device.temp_c || device.watts) columns = rows.back().size();
     }
     std::vector<std::string> lines(rows.size());

@@ -49,6 +49,7 @@ struct DeviceSnapshot {
     uint32_t batch = 0;
     int pid = 0;
     std::optional<double> temp_c;
+    std::optional<double> memory_temp_c;
     std::optional<double> watts;
     std::optional<double> efficiency;
     std::optional<int> fan_percent;
@@ -94,7 +95,7 @@ struct Snapshot {
 /// Fills in the state, the algorithm and the sums that follow from the devices.
 void sum_up_devices(Snapshot& snapshot);
 
-/// What calls for the owner.
+/// What calls for the owner, as far as the other members show it.
 std::vector<std::string> notices(const Snapshot& snapshot);
 
 /// Whether it mines, or is paused or tuned as asked, on its config file and with no card missing or set

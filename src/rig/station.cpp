@@ -15,7 +15,7 @@ Station::Station(const Surroundings& surroundings, const Device& device, const T
 
 Card::Events Station::card_events() {
     return {.next_task = [this](const Card& /*card*/) -> std::optional<Task> {
-                if (paused_ || !hold_.empty() || hardware_.hot()) return std::nullopt;
+                if (!wants_work()) return std::nullopt;
                 if (experiment_) return practice_task(*experiment_->algorithm, experiment_->height);
                 return job_ ? surroundings_.next_task(*this) : std::nullopt;
             },
@@ -32,6 +32,7 @@ Card::Events Station::card_events() {
                     log::info("{}: ready ({}{}{})", card.device().label(), info.name,
                               info.pci.empty() ? "" : " at ", info.pci);
                 },
+            .may_build_dataset = [this](const Card& /*card*/) { return may_build_dataset(); },
             .on_fault = [this](const Card& /*card*/, const Fault& fault,
                                bool permanent) { failed(fault, permanent); },
             .on_ended = [this](const Card& /*card*/) { watchdog_.worker_ended(); }};
@@ -90,34 +91,64 @@ void Station::set_power_share(std::optional<double> limit_w, const std::string& 
     if (hardware_.set_power_share(limit_w)) configure(algorithm_);
     if (std::exchange(hold_, hold) == hold) return;
     card_.replace_work();
+    if (hold.empty() || is_set_aside()) {
+        held_.clear();
+    } else {
+        held_.set({.kind = "power",
+                   .subject = card_.device().label(),
+                   .text = "held back by the cap, as " + hold,
+                   .level = std::nullopt,
+                   .notice = ""});
+    }
     log::info("{}: {}", card_.device().label(),
               hold.empty() ? "no longer held back by the cap" : "held back by the cap, as " + hold);
 }
 
 void Station::take(const std::vector<hardware::Reading>& readings) {
+    const bool was_lost = hardware_.lost();
     if (const auto fault = hardware_.take(readings)) watchdog_.treat(*fault);
+    if (was_lost && !hardware_.lost()) watchdog_.retry_now();
     check_heat();
 }
 
 void Station::tick(Duration elapsed) {
     if (card_.state() == Card::State::mining) watchdog_.mined_for(elapsed);
+    if (!card_.preparing()) hardware_.end_dataset_build();
     check_heat();
 }
 
 void Station::check_heat() {
-    if (!hardware_.check_heat()) return;
-    card_.replace_work();
-    const std::string label = card_.device().label();
-    if (!hardware_.hot()) return log::info("{}: no longer too hot; it may mine again", label);
-    surroundings_.incidents.report(
-        "hot", label,
-        formatted("it has reached {:g} C; pausing it until it is down to {:g} C",
-                  *hardware_.settings().stop_temp_c, *hardware_.settings().resume_temp_c));
+    const bool was_hot = hardware_.hot();
+    const std::optional<Problem> heat = hardware_.check_heat(card_.device().label());
+    heat ? hot_.set(*heat) : hot_.clear();
+    if (hardware_.hot() != was_hot) card_.replace_work();
+}
+
+bool Station::may_build_dataset() {
+    if (!hardware_.begin_dataset_build()) return false;
+    if (hardware_.has_memory_overclock()) {
+        surroundings_.incidents.report(
+            {"hardware", card_.device().label(),
+             "its memory offset could not be taken off; building its dataset all the same"});
+    }
+    return true;
+}
+
+bool Station::lacks_nonces() const {
+    return job_ && wants_work() && !experiment_ && card_.state() == Card::State::idle;
+}
+
+std::string Station::notice() const {
+    const size_t index = card_.device().index;
+    if (card_.has_stalled()) return formatted("card {} has work, but finishes no batch", index);
+    const Fault* fault = is_set_aside() ? nullptr : watchdog_.fault_in_treatment();
+    return fault != nullptr ? formatted("card {} is being restarted: {}", index, fault->text) : "";
 }
 
 void Station::got_progress() {
     const Card::Counters& counters = card_.counters();
     hopeless_ = false;
+    hardware_.end_dataset_build();
     if (counters.wrong != wrong_logged_ && wrong_log_.allow(Clock::now())) {
         wrong_logged_ = counters.wrong;
         log::warning("{}: {} wrong results so far, none of them sent; check its overclock and cooling",
@@ -135,11 +166,13 @@ void Station::got_progress() {
     if (!fault || card_.state() == Card::State::ending) return;
 
     const bool slowed = hardware_.reading() && hardware_.reading()->slowed;
-    if (fault->kind == Fault::Kind::slow && (slowed || surroundings_.machine.has_lost_card)) {
+    const Machine& machine = surroundings_.machine;
+    if (fault->kind == Fault::Kind::slow &&
+        (slowed || machine.has_lost_card || machine.driver_needs_reboot)) {
         surroundings_.incidents.report(
-            "slow", card_.device().label(),
-            slowed ? "it is slowed by its heat or its power supply"
-                   : "it is slow, but is left running while another card is off the bus");
+            {"slow", card_.device().label(),
+             slowed ? "it is slowed by its heat or its power supply"
+                    : "it is slow, but is left running, as a new worker might not start"});
     } else if (watchdog_.treat(*fault) == Cure::tolerate) {
         vigil_.forget_usual_rates();
     }
@@ -201,6 +234,7 @@ DeviceSnapshot Station::snapshot() const {
             .batch = counters.batch,
             .pid = card_.pid(),
             .temp_c = reading.temp_c,
+            .memory_temp_c = reading.memory_temp_c,
             .watts = reading.watts,
             .efficiency = reading.watts > 0 ? std::optional(rate / *reading.watts) : std::nullopt,
             .fan_percent = reading.fan_percent,

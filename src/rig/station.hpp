@@ -64,7 +64,14 @@ public:
     bool is_experimenting() const { return experiment_.has_value(); }
     bool is_set_aside() const { return !watchdog_.aside_because().empty(); }
     bool hopeless() const { return hopeless_; }
+    /// Whether it is idle only because its job has no nonces left.
+    bool lacks_nonces() const;
+
     DeviceSnapshot snapshot() const;
+
+    /// What is wrong with it at this moment, and is neither a `Condition` nor in the snapshot. Empty for
+    /// nothing.
+    std::string notice() const;
 
 private:
     Card::Events card_events();
@@ -72,6 +79,8 @@ private:
     void failed(const Fault& fault, bool permanent);
     bool end_experiment(const Fault& fault, bool permanent);
     void check_heat();
+    bool may_build_dataset();
+    bool wants_work() const { return !paused_ && hold_.empty() && !hardware_.hot(); }
     std::string state() const;
 
     const Surroundings& surroundings_;
@@ -79,6 +88,8 @@ private:
     CardHardware hardware_;
     CardWatchdog watchdog_;
     Vigil vigil_;
+    Condition hot_{surroundings_.loop, surroundings_.incidents};
+    Condition held_{surroundings_.loop, surroundings_.incidents, std::chrono::seconds(30)};
 
     pool::JobPointer job_;
     const pow::Algorithm* algorithm_ = nullptr;

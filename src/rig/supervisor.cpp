@@ -20,39 +20,51 @@ constexpr Duration tick_period = std::chrono::milliseconds(500);
 /// The first table comes early, so that whoever has just started the miner sees its rate.
 constexpr Duration first_report = std::chrono::seconds(15);
 
-uint64_t milliseconds_since_1970() {
-    const auto time = std::chrono::system_clock::now().time_since_epoch();
-    return static_cast<uint64_t>(std::chrono::duration_cast<std::chrono::milliseconds>(time).count());
+bool on_cpu(const std::vector<Device>& devices) {
+    return !devices.empty() && devices.front().backend == kernels::Backend::cpu;
 }
 
-bool on_cpu(const std::vector<Device>& devices) {
-    return devices.front().backend == kernels::Backend::cpu;
+/// What a pool's faults have in common from one time to the next: not its own words, which are in quotes, and
+/// no numbers.
+std::string pool_topic(std::string text) {
+    if (const size_t quote = text.find('"'); quote != std::string::npos)
+        text.erase(quote, text.rfind('"') - quote);
+    std::string topic;
+    for (const std::string& word : platform::split(text, ' ')) {
+        if (word.find_first_of("0123456789") == std::string::npos) topic += word + ' ';
+    }
+    return topic;
 }
 
 }  // namespace
 
 Supervisor::Supervisor(platform::Loop& loop, config::Config config, Options options,
-                       std::function<void(const pool::Receipt&)> on_accepted)
+                       std::function<void()> on_accepted)
     : config_(std::move(config)),
       options_(std::move(options)),
       on_accepted_(std::move(on_accepted)),
-      source_(milliseconds_since_1970()),
-      incidents_(loop, options_.helper.state_dir, config_),
-      machine_(loop, options_.helper, helper_events(), config_.watchdog, incidents_),
+      ticked_at_(loop.now()),
+      state_{loop, options_.helper.state_dir},
+      incidents_(state_, config_),
+      downtime_(state_, incidents_, options_.last_seen_alive),
+      source_(state_),
+      machine_(state_, options_.helper, helper_events(), config_.watchdog, incidents_),
+      driver_(loop, machine_, incidents_,
+              [this](std::vector<Device> devices) { got_cards(std::move(devices)); }),
+      hardware_notices_(loop, incidents_),
       crew_(loop),
       surroundings_(station_surroundings(loop)),
-      groups_(loop, pool_events()),
+      groups_(loop, incidents_, pool_events()),
       card_count_(loop, machine_, incidents_),
-      tuner_({loop, options_.helper.state_dir, config_, stations_, incidents_,
+      tuner_({state_, config_, stations_, incidents_,
               [this](const Station& station) { return pools_for(station); }}),
       tick_timer_(loop, [this] { tick(); }),
       report_timer_(loop, [this] { report(); }) {
-    if (selection_for(config_).devices.empty())
-        throw config::Error(config_.devices_place + ": names no card that can be used; see 'adit devices'");
+    if (!options_.listing_failure.empty()) driver_.listing_failed(options_.listing_failure);
     platform::use_time_zone(config_.time_zone);
     staff_stations();
     arrange();
-    for (const std::string& warning : unmatched_entries(config_)) log::warning("{}", warning);
+    warn_of_cards();
     tick_timer_.start(tick_period, tick_period);
     report_timer_.start(std::min(first_report, config_.report_period), config_.report_period);
 }
@@ -82,21 +94,19 @@ hardware::Link::Events Supervisor::helper_events() {
                 },
             .on_trouble =
                 [this](const std::string& pci, const std::string& text) {
-                    const Station* station = station_at(pci);
-                    if (station != nullptr) tuner_.got_trouble(pci, text);
-                    incidents_.report("hardware",
-                                      station != nullptr ? station->card().device().label()
-                                      : pci.empty()      ? "hardware"
-                                                         : pci,
-                                      text);
+                    if (station_at(pci) != nullptr) tuner_.got_trouble(pci, text);
+                    hardware_notices_.update(machine_.troubles(), stations_);
                 }};
 }
 
 pool::PoolList::Events Supervisor::pool_events() {
     return {.on_job = [this] { hand_out_jobs(); },
             .on_verdict = [this](const pool::Verdict& verdict) { got_verdict(verdict); },
-            .on_trouble = [this](const std::string& label,
-                                 const std::string& text) { incidents_.report("pool", label, text); },
+            .on_trouble =
+                [this](const std::string& label, const std::string& text, bool is_repeat) {
+                    const auto level = is_repeat ? std::nullopt : std::optional(log::Level::warning);
+                    incidents_.report({"pool", label, text, level, pool_topic(text)});
+                },
             .on_pool_stopped =
                 [this] {
                     if (!had_work_ && groups_.all_stopped())
@@ -105,41 +115,58 @@ pool::PoolList::Events Supervisor::pool_events() {
 }
 
 Selection Supervisor::selection_for(const config::Config& config) const {
-    Selection selection = select_devices(
-        options_.devices, options_.chosen_by_flag.empty() ? config.devices : options_.chosen_by_flag);
-    std::erase_if(selection.devices, [](const Device& device) { return !device.card.problem.empty(); });
-    return selection;
+    return select_usable_devices(options_.devices,
+                                 options_.chosen_by_flag.empty() ? config.devices : options_.chosen_by_flag);
 }
 
 std::vector<std::string> Supervisor::vet(const config::Config& config) const {
     try {
         const Selection selection = selection_for(config);
         for (const std::string& name : selection.missing) {
-            if (std::ranges::count(config_.devices, name) == 0) throw no_such_device(options_.devices, name);
+            if (!options_.devices.empty() && std::ranges::count(config_.devices, name) == 0)
+                throw no_such_device(options_.devices, name);
         }
-        if (selection.devices.empty()) throw config::Error("leaves no card that can be used");
+        if (selection.devices.empty() && !stations_.empty())
+            throw config::Error("leaves no card that can be used");
     } catch (const config::Error& error) {
         throw config::Error(config.devices_place + ": " + error.what());
     }
     for (const auto& [index, station] : stations_) station.hardware().vet(config);
-    std::vector<std::string> warnings = unmatched_entries(config);
+    std::vector<std::string> warnings = card_warnings(config);
     warnings.insert(warnings.end(), config.warnings.begin(), config.warnings.end());
     if (config.backend != backend_at_start_)
         warnings.emplace_back("rig.backend takes effect at the next start");
     return warnings;
 }
 
-std::vector<std::string> Supervisor::unmatched_entries(const config::Config& config) const {
-    std::vector<std::string> warnings;
-    if (on_cpu(options_.devices) && has_nvml_stand_in()) return warnings;
-    const std::vector<Device> devices = selection_for(config).devices;
-    for (const config::GpuEntry& entry : config.gpus) {
-        if (std::ranges::none_of(devices,
-                                 [&](const Device& device) { return entry.matches(device.identity()); }))
-            warnings.push_back(entry.settings.places.at("match") +
-                               ": matches no card in use; see 'adit devices'");
+std::vector<std::string> Supervisor::card_warnings(const config::Config& config) const {
+    const Selection selection = selection_for(config);
+    std::vector<config::CardIdentity> cards;
+    for (const Device& device : selection.devices) {
+        const auto station = stations_.find(device.index);
+        cards.push_back(station != stations_.end() ? station->second.hardware().identity()
+                                                   : device.identity());
     }
+    std::vector<std::string> warnings = config::match_warnings(config.gpus, cards);
+    if (!selection.repeated.empty()) warnings.push_back(config.devices_place + ": " + selection.repeated);
     return warnings;
+}
+
+/// Once, when the cards are known.
+void Supervisor::warn_of_cards() {
+    if (stations_.empty() ||
+        (has_nvml_stand_in() && stations_.begin()->second.hardware().identity().pci.empty()))
+        return;
+    if (std::exchange(has_warned_of_cards_, true)) return;
+    for (const std::string& warning : card_warnings(config_)) log::warning("{}", warning);
+}
+
+void Supervisor::got_cards(std::vector<Device> devices) {
+    if (!stations_.empty()) return;
+    options_.devices = std::move(devices);
+    staff_stations();
+    arrange();
+    warn_of_cards();
 }
 
 void Supervisor::reconfigure(config::Config config) {
@@ -163,7 +190,8 @@ void Supervisor::staff_stations() {
     }
     for (const Device& device : selection.devices)
         stations_.try_emplace(device.index, surroundings_, device, options_.tuning);
-    card_count_.check(config_, selection);
+    if (!options_.devices.empty()) card_count_.check(config_, selection);
+    if (stations_.empty() && !on_cpu(options_.devices)) driver_.look_for_cards();
 }
 
 /// Their places in the config. Those that it has passed over are left out, unless that is all of them.
@@ -220,6 +248,7 @@ void Supervisor::set_paused(bool paused) {
 
 void Supervisor::got_readings(const std::vector<hardware::Reading>& readings) {
     bool renamed = false;
+    driver_.take(readings);
     machine_.has_lost_card = false;
     for (auto& [index, station] : stations_) {
         if (station.hardware().identity().pci.empty() && has_nvml_stand_in() && index < readings.size()) {
@@ -231,6 +260,8 @@ void Supervisor::got_readings(const std::vector<hardware::Reading>& readings) {
     }
     tuner_.update(paused_ || power_.pauses());
     renamed ? arrange() : keep_to_power();
+    hardware_notices_.update(machine_.troubles(), stations_);
+    warn_of_cards();
 }
 
 Station* Supervisor::station_at(const std::string& pci) {
@@ -251,7 +282,16 @@ void Supervisor::got_verdict(const pool::Verdict& verdict) {
     if (const auto finder = stations_.find(verdict.receipt.finder); finder != stations_.end())
         finder->second.got_verdict(verdict.accepted);
     ++(verdict.accepted ? accepted_ : rejected_);
-    if (verdict.accepted) on_accepted_(verdict.receipt);
+    if (verdict.accepted) on_accepted_();
+}
+
+bool Supervisor::first_pools_pay(Instant since) const {
+    std::set<size_t> working;
+    for (const auto& [index, station] : stations_) {
+        if (!station.is_set_aside() && station.hold().empty() && !station.hardware().hot())
+            working.insert(index);
+    }
+    return groups_.first_pools_pay(since, working);
 }
 
 std::optional<Task> Supervisor::next_task(const Station& station) {
@@ -259,21 +299,21 @@ std::optional<Task> Supervisor::next_task(const Station& station) {
     const uint64_t fewest = station.job()->algorithm->is_equihash() ? fewest_puzzles : fewest_hashes;
     auto task = source_.next(station.job(),
                              std::max(fewest, static_cast<uint64_t>(card.rate() * scarce_task_seconds)));
-    if (!task && !groups_.pools_of(card.device().index).ask_for_work() && exhaustion_log_.allow(Clock::now()))
-        log::warning("the pool's job has no nonces left; cards idle until its next one");
+    if (!task) groups_.pools_of(card.device().index).ask_for_work();
     return task;
 }
 
 void Supervisor::tick() {
-    const Instant now = Clock::now();
+    const Instant now = state_.loop.now();
     const Duration elapsed = now - std::exchange(ticked_at_, now);
-    std::set<pool::PoolList*> mined;
+    std::map<size_t, Groups::Activity> activities;
     for (auto& [index, station] : stations_) {
         station.tick(elapsed);
-        if (station.card().state() == Card::State::mining && !station.is_experimenting())
-            mined.insert(&groups_.pools_of(index));
+        activities[index] = {
+            .mining = station.card().state() == Card::State::mining && !station.is_experimenting(),
+            .lacks_nonces = station.lacks_nonces()};
     }
-    for (pool::PoolList* pools : mined) pools->mined_for(elapsed);
+    groups_.tick(elapsed, activities);
     keep_to_power();
 }
 
@@ -286,8 +326,19 @@ Snapshot Supervisor::snapshot() const {
                       .unsent = unsent_,
                       .missing = card_count_.shortage(),
                       .missing_cards = card_count_.missing(),
+                      .notices = incidents_.notices(),
                       .power = power_.snapshot()};
-    for (const auto& [index, station] : stations_) snapshot.devices.push_back(station.snapshot());
+    for (const auto& [index, station] : stations_) {
+        snapshot.devices.push_back(station.snapshot());
+        if (std::string notice = station.notice(); !notice.empty())
+            snapshot.notices.push_back(std::move(notice));
+        const auto passed = passed_over_.find(index);
+        for (const pool::Settings& pool : config_.pools) {
+            if (passed != passed_over_.end() && std::ranges::count(passed->second, pool) > 0)
+                snapshot.notices.push_back(
+                    formatted("card {} cannot mine at {}; 'adit resume' tries again", index, pool.label()));
+        }
+    }
     snapshot.pools = groups_.snapshot(config_, snapshot.devices);
     sum_up_devices(snapshot);
     if (paused_ || power_.pauses()) snapshot.state = "paused";

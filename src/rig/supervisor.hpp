@@ -1,8 +1,12 @@
 #pragma once
 
 #include "rig/card_count.hpp"
+#include "rig/downtime.hpp"
+#include "rig/driver_watch.hpp"
 #include "rig/groups.hpp"
+#include "rig/hardware_notices.hpp"
 #include "rig/power_keeper.hpp"
+#include "rig/stored_work_source.hpp"
 #include "rig/tuner.hpp"
 
 namespace adit::rig {
@@ -16,10 +20,12 @@ public:
         std::vector<std::string> chosen_by_flag;  ///< In place of the config's choice.
         Tuning tuning;
         hardware::Link::Options helper;
+        std::string listing_failure;             ///< Why there are no devices, so far.
+        std::optional<int64_t> last_seen_alive;  ///< Of the miner before, if that crashed.
     };
 
     Supervisor(platform::Loop& loop, config::Config config, Options options,
-               std::function<void(const pool::Receipt&)> on_accepted);
+               std::function<void()> on_accepted);
 
     /// Throws config::Error for a config that these cards cannot follow, and returns what to warn of.
     std::vector<std::string> vet(const config::Config& config) const;
@@ -31,6 +37,13 @@ public:
     void set_paused(bool paused);
 
     const config::Config& config() const { return config_; }
+    /// As `Groups::first_pools_pay`. The time is the loop's.
+    bool first_pools_pay(Instant since) const;
+
+    /// Before it is destroyed, unless the run is to count as a crash.
+    void record_stop(const std::string& why) { downtime_.stop(why); }
+
+    const platform::StateFolder& state() const { return state_; }
     IncidentLog& incidents() { return incidents_; }
     Tuner& tuner() { return tuner_; }
     bool paused_by_schedule() const { return power_.pauses(); }
@@ -43,8 +56,10 @@ private:
     pool::PoolList::Events pool_events();
 
     Selection selection_for(const config::Config& config) const;
-    std::vector<std::string> unmatched_entries(const config::Config& config) const;
+    std::vector<std::string> card_warnings(const config::Config& config) const;
     void staff_stations();
+    void got_cards(std::vector<Device> devices);
+    void warn_of_cards();
     std::vector<size_t> pools_for(const Station& station) const;
     bool pass_over_pool(const Station& station);
     void arrange();
@@ -60,19 +75,23 @@ private:
     config::Config config_;
     config::Backend backend_at_start_ = config_.backend;
     Options options_;
-    std::function<void(const pool::Receipt&)> on_accepted_;
+    std::function<void()> on_accepted_;
     Instant started_at_ = Clock::now();
-    Instant ticked_at_ = started_at_;
-    WorkSource source_;
+    Instant ticked_at_;
     bool paused_ = false;  ///< As asked.
     bool had_work_ = false;
     uint64_t accepted_ = 0;
     uint64_t rejected_ = 0;
     uint64_t unsent_ = 0;
-    platform::Throttle exhaustion_log_{1, std::chrono::minutes(10)};
+    bool has_warned_of_cards_ = false;
 
+    platform::StateFolder state_;
     IncidentLog incidents_;
+    Downtime downtime_;
+    StoredWorkSource source_;
     Machine machine_;
+    DriverWatch driver_;
+    HardwareNotices hardware_notices_;
     Crew crew_;
     Station::Surroundings surroundings_;
     std::map<size_t, Station> stations_;                         ///< By the card's number.

@@ -1,33 +1,36 @@
 #pragma once
 
+#include <algorithm>
+
 #include "config/gpu.hpp"
-#include "platform/time.hpp"
 
 namespace adit::rig {
 
-/// Says when a card is too hot to mine: from its stop temperature down to its resume temperature.
+/// Says when one sensor of a card is too hot to mine: from its stop temperature down to its resume
+/// temperature.
 class Thermostat {
 public:
-    /// A card that has idled this long has cooled, and a lost sensor must not stop it for good.
-    static constexpr Duration longest_blind_wait = std::chrono::minutes(5);
+    static constexpr double usual_cooling_c = 15;
 
-    /// Returns whether `hot` has changed.
-    bool update(std::optional<double> temp_c, const config::GpuSettings& settings, Instant now) {
-        const bool was_hot = hot_;
-        if (temp_c) read_at_ = now;
-        if (!settings.stop_temp_c || now - read_at_ >= longest_blind_wait) {
-            hot_ = false;
-        } else if (temp_c) {
-            hot_ = hot_ ? temp_c > settings.resume_temp_c : temp_c >= settings.stop_temp_c;
+    /// With no temperature it stays as it was: a card that was last seen hot may still be.
+    void update(std::optional<double> temp_c, double stop_c, std::optional<double> resume_c = {}) {
+        resume_c_ = resume_c && *resume_c < stop_c ? *resume_c : stop_c - usual_cooling_c;
+        if (stop_c == config::never_too_hot || (temp_c && *temp_c <= resume_c_)) {
+            peak_c_.reset();
+        } else if (temp_c && (hot() || *temp_c >= stop_c)) {
+            peak_c_ = std::max(peak_c_, temp_c);
         }
-        return hot_ != was_hot;
     }
 
-    bool hot() const { return hot_; }
+    bool hot() const { return peak_c_.has_value(); }
+
+    /// Only while it is hot.
+    double peak_c() const { return *peak_c_; }
+    double resume_c() const { return resume_c_; }
 
 private:
-    bool hot_ = false;
-    Instant read_at_;
+    std::optional<double> peak_c_;
+    double resume_c_ = 0;
 };
 
 }  // namespace adit::rig

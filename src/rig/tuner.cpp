@@ -35,18 +35,11 @@ bool has_worker(const Card& card) {
 }  // namespace
 
 Tuner::Tuner(Surroundings surroundings)
-    : rig_(std::move(surroundings)),
-      boot_(platform::boot_id()),
-      file_(rig_.loop, rig_.state_dir, tuning_file, rig_.incidents.state_trouble()) {
-    platform::load_state(
-        rig_.state_dir, tuning_file, [this](const std::string& text) { record_ = tune::decode_record(text); },
-        [this](const std::string& text) {
-            load_trouble_ = text;
-            rig_.incidents.state_trouble()(text);
-        });
+    : rig_(std::move(surroundings)), boot_(platform::boot_id()), file_(rig_.state, tuning_file) {
+    load_trouble_ = file_.load([this](const std::string& text) { record_ = tune::decode_record(text); });
     if (const tune::Search* search = record_.recover(boot_)) {
-        rig_.incidents.report("tune", tune::search_label(*search),
-                              tune::trial_text(*search, search->trials.back()) + "; it is not tried again");
+        rig_.incidents.report({"tune", tune::search_label(*search),
+                               tune::trial_text(*search, search->trials.back()) + "; it is not tried again"});
         save();
     }
     if (record_.is_running()) log::info("tuning goes on; 'adit tune --stop' ends it");
@@ -76,7 +69,7 @@ void Tuner::stop() {
 }
 
 void Tuner::start(const tune::Order& order) {
-    if (rig_.state_dir.empty())
+    if (rig_.state.path.empty())
         throw config::Error("the miner was started without --state-dir, and could not record the steps");
     const tune::Plan plan = order.plan.value_or(order.fresh ? tune::Plan{} : record_.plan);
     const bool has_worth = std::ranges::any_of(record_.searches, [](const tune::Search& search) {
@@ -205,7 +198,7 @@ void Tuner::watch_step(bool paused) {
     const Station* station = station_of(search);
     if (paused || station == nullptr || !station->is_experimenting()) return withdraw_step();
     if (station->hardware().hot()) {
-        tune::Record::conclude(search, tune::Outcome::hot, "it reached stop_temp_c");
+        tune::Record::conclude(search, tune::Outcome::hot, "it got too hot");
         release_cards();
         return end_step(search);
     }
@@ -216,6 +209,11 @@ void Tuner::watch_step(bool paused) {
                                                    : "";
     if (!waiting_.empty()) {
         waiting_ = formatted("card {}: {}", search.card, waiting_);
+        return meter_->interrupt();
+    }
+    // The memory offset is off while a dataset is built.
+    if (station->card().preparing()) {
+        unconfirmed_readings_ = 0;
         return meter_->interrupt();
     }
     if (tune::setting_of(reading->in_force.value_or(hardware::Controls{})) != search.pending->setting)

@@ -14,8 +14,7 @@ class Tuner {
 public:
     /// The config and the stations may change while it lives.
     struct Surroundings {
-        platform::Loop& loop;
-        std::string state_dir;
+        const platform::StateFolder& state;
         const config::Config& config;
         std::map<size_t, Station>& stations;
         IncidentLog& incidents;

@@ -12,9 +12,7 @@ constexpr const char* memory_file = "watchdog";
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WatchdogMemory::BackOff, overclock, steps)
 
-WatchdogMemory::WatchdogMemory(platform::Loop& loop, const std::string& state_dir,
-                               const platform::StateFile::Trouble& on_trouble)
-    : file_(loop, state_dir, memory_file, on_trouble) {
+WatchdogMemory::WatchdogMemory(const platform::StateFolder& state) : file_(state, memory_file) {
     const auto read = [this](const std::string& text) {
         const nlohmann::json json = nlohmann::json::parse(text);
         reboots_ = json.at("reboots");
@@ -22,7 +20,7 @@ WatchdogMemory::WatchdogMemory(platform::Loop& loop, const std::string& state_di
         for (auto& [uuid, back_off] : back_offs_)
             back_off.steps = std::clamp(back_off.steps, 0, back_off_steps);
     };
-    platform::load_state(state_dir, memory_file, read, on_trouble);
+    file_.load(read);
 }
 
 void WatchdogMemory::set_reboots(size_t count, platform::StateFile::Saved on_saved) {

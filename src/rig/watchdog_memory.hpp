@@ -14,8 +14,7 @@ public:
         int steps = 0;
     };
 
-    WatchdogMemory(platform::Loop& loop, const std::string& state_dir,
-                   const platform::StateFile::Trouble& on_trouble);
+    explicit WatchdogMemory(const platform::StateFolder& state);
 
     size_t reboots() const { return reboots_; }
     void set_reboots(size_t count, platform::StateFile::Saved on_saved = {});

@@ -17,6 +17,9 @@ public:
     void set_target(const std::optional<config::WebUrl>& url, const std::string& proxy);
     void send(std::string json);
 
+    bool is_sending() const { return !waiting_.empty(); }
+    bool is_failing() const { return failing_; }
+
 private:
     void post_oldest();
     void answered(const platform::HttpPost::Reply& reply);

@@ -10,6 +10,7 @@ namespace {
 
 constexpr uint32_t sampled_items = 256;
 constexpr uint32_t trial_nonces = 8;
+constexpr Duration asking_period = std::chrono::milliseconds(25);
 
 uint32_t height_of(const Work& work) {
     return pow::dag::Input::unpacked(work.header).height;
@@ -51,12 +52,13 @@ void DatasetSetup::advance(const Work& work, std::unique_ptr<kernels::Scanner>& 
     if (!reference_) {
         const auto cache =
             await(work.light_cache, formatted("waiting for the light cache of epoch {}", epoch_.number));
-        if (!cache) return;
+        if (!cache || !may_build(work)) return;
         report_building();
         reference_ = std::make_shared<DagReference>(rule_, epoch_, cache);
         scanner = make_scanner_(algorithm_, reference_->recipe());
     }
     if (built_ < 1) {
+        if (!may_build(work)) return;
         report_building();
         built_ = scanner->dataset()->build_more();
         if (built_ < 1) return;
@@ -71,16 +73,24 @@ void DatasetSetup::advance(const Work& work, std::unique_ptr<kernels::Scanner>& 
     program_ = program_of(work);
 }
 
-void DatasetSetup::report_building() const {
+/// Asks, if it may not.
+bool DatasetSetup::may_build(const Work& work) const {
+    if (work.may_build || permitted_id_ == work.id) return true;
+    report_building(work.id);
+    std::this_thread::sleep_for(asking_period);
+    return false;
+}
+
+void DatasetSetup::report_building(uint64_t asks_to_build) const {
     report_(Preparing{formatted("building the dataset of epoch {}, {:.2f} GiB", epoch_.number,
                                 static_cast<double>(epoch_.pages() * pow::dag::page_bytes) / 0x1p30),
-                      static_cast<uint32_t>(100 * built_)});
+                      static_cast<uint32_t>(100 * built_), asks_to_build});
 }
 
 platform::SharedBytes DatasetSetup::await(const std::string& path, const std::string& activity) const {
     if (auto bytes = platform::map_if_sealed(path)) return bytes;
     report_(Preparing{activity, 0});
-    std::this_thread::sleep_for(std::chrono::milliseconds(25));
+    std::this_thread::sleep_for(asking_period);
     return nullptr;
 }
 

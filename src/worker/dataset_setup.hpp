@@ -40,6 +40,8 @@ public:
     bool is_ready_for(const Work& work) const;
     bool has_been_ready() const { return program_.has_value(); }
 
+    void permit(const BuildDataset& permission) { permitted_id_ = permission.work_id; }
+
     /// One step. `scanner` starts empty, and has nothing in flight. Throws a DeviceError if it proves wrong.
     void advance(const Work& work, std::unique_ptr<kernels::Scanner>& scanner);
 
@@ -48,7 +50,8 @@ public:
 
 private:
     uint32_t program_of(const Work& work) const;
-    void report_building() const;
+    bool may_build(const Work& work) const;
+    void report_building(uint64_t asks_to_build = 0) const;
     platform::SharedBytes await(const std::string& path, const std::string& activity) const;
     void check_samples(const kernels::Dataset& dataset) const;
     void check_hashes(kernels::Scanner& scanner, const Work& work) const;
@@ -60,6 +63,7 @@ private:
     std::function<void(const Report&)> report_;
 
     std::shared_ptr<const DagReference> reference_;
+    std::optional<uint64_t> permitted_id_;
     double built_ = 0;
     std::optional<uint32_t> program_;
 };

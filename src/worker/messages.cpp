@@ -29,10 +29,11 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CardInfo, name, pci, uuid, architecture, memo
 namespace adit::worker {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Work, id, algorithm, header, target, first_nonce, count, exhaustive,
-                                   proofs_per_second, personalization, light_cache, program)
+                                   proofs_per_second, personalization, light_cache, program, may_build)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BuildDataset, work_id)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Found, work_id, nonce, hash, solution)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Progress, at, hashes, verified, wrong, batch, puzzles, dropped)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Preparing, activity, percent)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Preparing, activity, percent, asks_to_build)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Done, work_id)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Failure, reason, permanent)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Cards, cards)

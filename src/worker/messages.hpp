@@ -25,13 +25,19 @@ struct Work {
     std::string personalization;  ///< For Equihash, whose nonces here are the header's tail.
     /// For KawPow and Etchash: the paths of sealed files, which may still be in the making.
     std::string light_cache;
-    std::string program;  ///< Empty where the device needs none.
+    std::string program;    ///< Empty where the device needs none.
+    bool may_build = true;  ///< If not, it waits for `BuildDataset` before it builds one.
 };
 
 /// Forgets all work that has not been launched yet.
 struct DropWork {};
 
-using Command = std::variant<Work, DropWork>;
+/// The card's memory is at a clock at which this work's dataset can be built.
+struct BuildDataset {
+    uint64_t work_id = 0;
+};
+
+using Command = std::variant<Work, DropWork, BuildDataset>;
 
 /// The device is open.
 struct Ready {};
@@ -59,6 +65,7 @@ struct Progress {
 struct Preparing {
     std::string activity;
     uint32_t percent = 0;
+    uint64_t asks_to_build = 0;  ///< The id of the work, while it waits for `BuildDataset`.
 
     std::string text() const {
         return percent > 0 ? activity + ": " + std::to_string(percent) + "%" : activity;

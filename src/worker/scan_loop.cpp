@@ -50,6 +50,10 @@ void ScanLoop::handle(const Command& command) {
         queue_.push_back(std::make_shared<Search>(Search{*work, pow::find_algorithm(work->algorithm)}));
         return;
     }
+    if (const auto* permission = std::get_if<BuildDataset>(&command)) {
+        if (dataset_setup_) dataset_setup_->permit(*permission);
+        return;
+    }
     for (const auto& search : queue_) report_if_done(search);
     queue_.clear();
     job_is_new_ = true;

@@ -29,7 +29,7 @@ def rig(stack):
 
 
 def test_readings_xids_and_health_with_nothing_set(rig):
-    rig.nvml.set(1, temp_c=81, watts=201.5, slowed=True)
+    rig.nvml.set(1, temp_c=81, memory_temp_c=96, watts=201.5, slowed=True)
     miner = rig.child()
     first, second = miner.readings()
     assert (first["pci"], first["temp_c"], first["slowed"]) == ("0000:09:00.0", 55, False)
@@ -38,7 +38,9 @@ def test_readings_xids_and_health_with_nothing_set(rig):
         "uuid": rig.nvml.uuid[1],
         "name": "Stand-in GeForce",
         "health": "sound",
+        "reboot_advised": False,
         "temp_c": 81,
+        "memory_temp_c": 96,
         "watts": 201.5,
         "core_clock_mhz": 1800,
         "memory_clock_mhz": 7000,
@@ -48,6 +50,8 @@ def test_readings_xids_and_health_with_nothing_set(rig):
         "ranges": {
             "power_limit_w": {"least": 100, "most": 350},
             "default_power_limit_w": 250,
+            "slowdown_temp_c": 95,
+            "memory_clock_mhz": {"least": 1, "most": 7000},
             "core_clock_mhz": {"least": 210, "most": 2100},
             "core_offset_mhz": {"least": -1000, "most": 1000},
             "memory_offset_mhz": {"least": -2000, "most": 6000},
@@ -191,15 +195,31 @@ def test_a_note_from_an_earlier_boot_changes_nothing(rig):
     assert (rig.restore().returncode, rig.nvml.settings(0), note.exists()) == (0, TUNED, False)
 
 
-@pytest.mark.parametrize(
-    "damage", [lambda text: text[:20], lambda text: text.replace('"version":1', '"version":2')]
-)
-def test_a_damaged_note_is_set_aside_and_the_fans_are_freed(rig, damage):
+def test_a_damaged_note_is_set_aside_and_the_fans_are_freed(rig):
     rig.crash_with({"fan_percent": 30})
     (note,) = rig.state.iterdir()
-    note.write_text(damage(note.read_text()))
-    assert f"is set aside as {note}.damaged" in rig.restore().stderr
+    note.write_text(note.read_text()[:20])
+    assert f"is set aside as {note.name}.damaged" in rig.restore().stderr
     assert rig.nvml.settings(0) == {}
+
+
+def test_a_later_note_is_left_as_it_is_and_the_fans_are_freed(rig):
+    rig.crash_with({"fan_percent": 30})
+    (note,) = rig.state.iterdir()
+    note.write_text(later := note.read_text().replace('"version":1', '"version":2'))
+    assert f"{note} is from a later adit" in rig.restore().stderr
+    assert rig.nvml.settings(0) == {}
+
+    rig.crash_with({"fan_percent": 40, "power_limit_w": 150})
+    assert rig.restore().returncode == 0
+    assert (rig.nvml.settings(0), list(rig.state.iterdir()), note.read_text()) == ({}, [note], later)
+
+
+def test_a_memory_lock_is_noted_where_the_first_release_does_not_look_and_is_undone(rig):
+    rig.crash_with({"memory_clock_mhz": 810, "power_limit_w": 150})
+    assert json.loads((rig.state / f"controls-{rig.pci[0]}.json").read_text())["set"] == ["power_limit_w"]
+    assert rig.restore().returncode == 0
+    assert (rig.nvml.settings(0), list(rig.state.iterdir())) == ({}, [])
 
 
 def test_on_a_full_disk_limits_are_set_and_fans_stay_automatic(rig):

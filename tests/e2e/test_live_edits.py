@@ -3,12 +3,14 @@
 import os
 import re
 import signal
+import socket
 import subprocess
 from pathlib import Path
 
 import pytest
 
 from harness.miner import RELEASE, SANITIZED, Miner, run, wait_for
+from harness.record import notices, wait_for_no_notice, wait_for_notice
 from harness.rig import pool_section
 from harness.stick import as_notepad_saves
 
@@ -88,7 +90,9 @@ def test_a_bad_edit_changes_nothing(miner, config, pool, nvml):
         miner.config.write_text(config.replace(old, new))
         result = miner.command("reload")
         assert result.returncode == 2 and complaint in result.stderr
+        assert complaint in notices(miner)[0]
         miner.config.write_text(config)
+    wait_for_no_notice(miner)
     assert miner.wait_until_mining(0)[0]["restarts"] == 0
     assert (pool.connections, nvml.settings(0)) == (1, {"fan_percent": 60})
 
@@ -110,6 +114,47 @@ def test_an_unconfirmed_config_is_taken_back(miner, config, pool, free_port):
     assert "no share was accepted" in result.stderr and "the old config is back" in result.stderr
     assert (miner.config.read_text(), miner.status()["config"]["problem"]) == (config, "")
     miner.wait_until_mining(0)
+
+
+def test_a_share_at_a_spare_confirms_nothing(miner, config, pool, free_port):
+    mistyped = pool_section(f"stratum+tcp://127.0.0.1:{free_port}", "first")
+    accepted = miner.status()["accepted"]
+    result = change(miner, "apply", "-", "--confirm", 3, input=mistyped + config)
+    assert (result.returncode, miner.config.read_text()) == (1, config)
+    assert miner.status()["accepted"] > accepted
+
+    dead_spare = config + mistyped
+    assert change(miner, "apply", "-", "--confirm", 30, input=dead_spare).returncode == 0
+
+
+def test_each_group_has_to_confirm_its_own_first_pool(miner, config, free_port):
+    second = pool_section(f"stratum+tcp://127.0.0.1:{free_port}", "second")
+    second += '[rig]\ndevices = [0, 1]\n[[gpu]]\nmatch = 1\npools = ["second", "main"]\n'
+    assert change(miner, "apply", "-", "--confirm", 3, input=config + second).returncode == 1
+
+
+def test_no_reload_confirms_a_dead_pool(miner, rig, config, pool, free_port):
+    assert change(miner, "apply", "-", "--confirm", 30, input=config).returncode == 0
+    dead = config.replace(str(pool.port), str(free_port))
+
+    def ask(request):
+        with socket.socket(socket.AF_UNIX) as control:
+            control.connect(str(miner.socket))
+            control.sendall(request.encode() + b"\n")
+            return control.makefile().readline()
+
+    # What apply does, with a reload at each point of it, and one of a file that is changed meanwhile.
+    ask(f"trial 3 {dead.encode().hex()}")
+    ask("reload")
+    for text in [dead, dead, dead + "# a remark\n"]:
+        miner.config.write_text(text)
+        ask("reload")
+        assert miner.status()["config"]["trial"] == "running"
+    wait_for(lambda: miner.status()["config"]["trial"] == "failed")
+    assert "has just failed its trial" in ask("reload")
+    miner.wait_until_mining(0)
+    miner.stop()
+    assert str(free_port) not in (rig.state / "last-good.toml").read_text()
 
 
 def start_trial(miner, text, seconds):
@@ -142,7 +187,15 @@ def test_a_crash_during_the_trial_confirms_nothing(miner, rig, config, pool, fre
     assert "it was on trial" in miner.status()["config"]["problem"]
 
 
-@pytest.mark.parametrize("damage", ["", "[[pool]]\nurl = 5"])
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "",
+        "[[pool]]\nurl = 5",
+        pool_section("stratum+tcp://127.0.0.1:1") + "[rig]\ndevices = [99]",
+        pool_section("stratum+ssl://127.0.0.1:1") + 'tls_ca_file = "gone.pem"',
+    ],
+)
 def test_a_broken_file_at_the_start_means_the_last_good_one(damage, miner, rig, config):
     miner.stop()
     miner.config.write_text(damage)
@@ -154,6 +207,24 @@ def test_a_broken_file_at_the_start_means_the_last_good_one(damage, miner, rig, 
     assert miner.config.read_text() == damage
     assert change(miner, "apply", "-", input=config).returncode == 0
     assert miner.status()["config"]["problem"] == ""
+
+
+@pytest.mark.parametrize("devices", ['["All"]', "[0, 0]"])
+def test_a_slip_in_the_devices_whose_meaning_is_plain_stops_nothing(devices, rig, config):
+    miner = rig.start(f"{config}[rig]\ndevices = {devices}")
+    miner.wait_until_mining(0)
+    assert len(miner.status()["devices"]) == 1 and notices(miner) == []
+    assert ("rig.devices: CPU 0 is named twice" in miner.log) == (devices == "[0, 0]")
+
+
+def test_a_spares_missing_certificate_stops_nothing_at_the_start(rig, config, free_port):
+    spare = pool_section(f"stratum+ssl://127.0.0.1:{free_port}", "spare") + 'tls_ca_file = "pool.pem"\n'
+    miner = rig.start(config + spare)
+    miner.wait_until_mining(0)
+    wait_for_notice(miner, "pool.tls_ca_file: cannot read")
+    assert run(RELEASE, "check", miner.config).returncode == 2
+    (rig.folder / "pool.pem").touch()
+    wait_for_no_notice(miner)
 
 
 def test_edit_asks_again_and_loses_nothing(miner, config, nvml, tmp_path):

@@ -1,12 +1,15 @@
 """Pools that change, vanish and misbehave. The pool fixture fails a test on any bad or repeated share."""
 
 import json
+import signal
 import time
 
 import pytest
 
+from harness.clock import FakeClock
 from harness.miner import RELEASE, memory_kb, wait_for
 from harness.pool import difficulty_for, meets, sha256d
+from harness.rig import pool_section
 
 
 def test_follows_difficulty_and_extranonce(pool, mine):
@@ -32,11 +35,30 @@ def test_the_same_work_is_never_searched_again(extranonce2_size, start_pool, min
     pool.wait_for_shares(20)
 
 
-def test_a_restarted_miner_does_not_repeat_itself(pool, mine):
+@pytest.mark.parametrize("extranonce2_size", [0, 1, 4])
+def test_a_restarted_miner_does_not_repeat_itself(extranonce2_size, start_pool, mine):
+    pool = start_pool(extranonce2_size=extranonce2_size)
     for _ in range(2):
         miner = mine(pool.url)
         pool.wait_for_shares(20)
         miner.stop()
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL])
+def test_nor_with_a_state_folder_whatever_the_clock_says(number, start_pool, rig):
+    pool = start_pool(extranonce2_size=0)
+    clock = FakeClock(rig.folder)
+    clock.jump("2027-01-01 00:00:00")  # and there it stands
+    claims, seen = rig.state / "nonces", set()
+    for _ in range(3):
+        miner = rig.start(pool_section(pool.url), binary=RELEASE, env=clock.environment)
+        miner.wait_until_mining(0)
+        pool.wait_for_shares(20)
+        wait_for(lambda: claims.exists() and claims.read_text() not in seen)
+        seen.add(claims.read_text())
+        miner.process.send_signal(number)
+        miner.process.wait()
+        miner.socket.unlink(missing_ok=True)
 
 
 def test_difficulty_factor(start_pool, mine):

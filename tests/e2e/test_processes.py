@@ -3,6 +3,7 @@
 import fcntl
 import os
 import re
+import shutil
 import signal
 import socket
 import subprocess
@@ -12,6 +13,7 @@ from pathlib import Path
 import pytest
 
 from harness.miner import RELEASE, Miner, is_running, run, wait_for
+from harness.rig import UNPRIVILEGED
 
 
 def all_mining(miner):
@@ -144,6 +146,49 @@ def test_a_log_that_nobody_reads_stops_nothing(pool, mine, stack):
     miner = mine(pool.url, stderr=writer, binary=RELEASE)
     pool.wait_for_shares(50)
     assert_stops(miner.process, miner.children())
+
+
+@pytest.mark.parametrize("closed", [[0], [1], [2], [0, 1, 2]])
+def test_closed_standard_streams_stop_nothing(closed, pool, mine):
+    miner = mine(pool.url, preexec_fn=lambda: [os.close(stream) for stream in closed])
+    miner.wait_until_mining(0)
+    assert miner.stop() == 0
+
+
+def test_a_socket_that_is_removed_comes_back(pool, mine):
+    miner = mine(pool.url)
+    miner.status()
+    miner.socket.unlink()
+    miner.wait_until_mining(0)
+
+
+@pytest.mark.parametrize("has_session", [False, True])
+def test_status_finds_the_miner_with_no_session_and_after_a_logout(
+    has_session, pool, public_binaries, stack, rig
+):
+    if not UNPRIVILEGED:
+        pytest.skip("it takes root to act as a user who has no other miner")
+    user = 1_000_000 + os.getpid()
+    stack.callback(shutil.rmtree, f"/tmp/adit-{user}", ignore_errors=True)
+    rig.folder.chmod(0o755)
+    (session := rig.folder / "session").mkdir()
+    os.chown(session, user, user)
+    bare = {"user": user, "group": user, "cwd": "/", "env": {}}
+    in_session = {**bare, "env": {"XDG_RUNTIME_DIR": str(session)}}
+
+    binary = public_binaries[RELEASE]
+    command = [binary, "-a", "sha256d", "-o", pool.url, "-u", "me", "--backend", "cpu"]
+    process = stack.enter_context(subprocess.Popen(command, **(in_session if has_session else bare)))
+    stack.callback(process.terminate)
+    pool.wait_for_shares()
+    for _ in range(2):
+        assert [run(binary, "status", **asker).returncode for asker in (bare, in_session)] == [0, 0]
+        shutil.rmtree(session, ignore_errors=True)
+    stranger = {**bare, "user": user + 1}
+    assert (
+        "Permission denied"
+        in run(binary, "status", "--socket", f"/tmp/adit-{user}/adit.sock", **stranger).stderr
+    )
 
 
 def test_the_log_is_calm(pool, mine):

@@ -3,34 +3,15 @@
 import json
 import os
 import re
-import resource
 import signal
-import subprocess
-import threading
 import time
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
 from harness.clock import FakeClock
 from harness.miner import RELEASE, run, wait_for
+from harness.record import Webhook
 from harness.rig import UNPRIVILEGED, pool_section
-
-
-@pytest.fixture
-def webhook(stack):
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-            server.heard.append((self.path, self.headers["Authorization"], body))
-            self.send_response(503 if len(server.heard) == 1 else 204)
-            self.end_headers()
-
-    server = stack.enter_context(HTTPServer(("127.0.0.1", 0), Handler))
-    server.heard = []
-    threading.Thread(target=server.serve_forever, daemon=True).start()
-    stack.callback(server.shutdown)
-    return server
 
 
 def test_the_status_is_one_screen(pool, rig, nvml):
@@ -95,11 +76,12 @@ def test_only_the_owner_can_command_the_miner(pool, rig, public_binaries):
     assert "Permission denied; ask as the miner's user" in result.stderr
 
 
-def test_incidents_reach_the_webhook_and_survive_a_power_cut(start_pool, rig, webhook):
+def test_incidents_reach_the_webhook_and_survive_a_power_cut(start_pool, rig, stack):
+    webhook = stack.enter_context(Webhook(refusals=1))
     pool = start_pool(accept_login=False)
-    alerts = f'[rig]\nname = "shed"\n[alerts]\nwebhook = "http://127.0.0.1:{webhook.server_port}/s3cret"'
+    alerts = '[rig]\nname = "shed"\n' + webhook.section
     miner = rig.start(pool_section(pool.url) + 'password = "hunter2"\n' + alerts)
-    wait_for(lambda: len(webhook.heard) == 2)
+    wait_for(lambda: len(webhook.heard) >= 2)
     path, authorization, alert = webhook.heard[1]
     assert webhook.heard[0] == webhook.heard[1]
     assert (path, authorization) == ("/s3cret", None)
@@ -111,35 +93,6 @@ def test_incidents_reach_the_webhook_and_survive_a_power_cut(start_pool, rig, we
     wait_for((rig.state / "incidents").exists)
     miner.process.kill()
     assert "pool main: it refused the login" in run(RELEASE, "incidents", "--state-dir", rig.state).stdout
-
-
-@pytest.mark.parametrize(
-    "damage", [b"", b"\0" * 4096, b"# adit state, format 1\n[{", b"# adit state, format 2\n[]"]
-)
-def test_damaged_state_is_set_aside_and_named(damage, pool, rig):
-    rig.state.mkdir()
-    rig.state.chmod(0o777)
-    for name in ["incidents", "watchdog"]:
-        (rig.state / name).write_bytes(damage)
-    miner = rig.start(pool_section(pool.url))
-    miner.wait_until_mining(0)
-    for name in ["incidents", "watchdog"]:
-        assert f"{rig.state / name} is damaged" in miner.log
-        assert (rig.state / f"{name}.damaged").read_bytes() == damage
-
-
-def test_a_disk_that_takes_no_more_stops_no_mining_and_allows_no_reboot(pool, rig, nvml):
-    def forbid_writes():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
-
-    config = rig.config(pool_section(pool.url), "reboot = true")
-    miner = rig.start(config, "-d", "0,1", preexec_fn=forbid_writes, stderr=subprocess.DEVNULL)
-    wait_for(lambda: miner.card(1)["temp_c"])
-    nvml.raise_xid(0, 79)
-    wait_for(lambda: any("no reboot: it could not be counted" in each["text"] for each in miner.incidents()))
-    assert any("incidents: cannot write it" in each["text"] for each in miner.incidents())
-    miner.wait_until_mining(1)
-    assert nvml.cures() == list(rig.state.iterdir()) == []
 
 
 def test_the_clock_jumping_is_no_fault(pool, rig):

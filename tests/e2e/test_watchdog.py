@@ -9,6 +9,7 @@ import time
 import pytest
 
 from harness.miner import RELEASE, wait_for
+from harness.record import incidents_of, notices, wait_for_no_notice, wait_for_notice
 from harness.rig import pool_section
 
 OVERCLOCK = "[[gpu]]\ncore_offset_mhz = -100\nmemory_offset_mhz = 1000\n"
@@ -154,7 +155,7 @@ def test_a_card_that_falls_off_the_bus_costs_a_limited_number_of_reboots(start, 
         if "reboot" in consequence:
             miner.stop()
     assert nvml.cures() == [("reboot",)]
-    assert [each["kind"] for each in miner.incidents()] == ["missing", "reboot", "missing"]
+    assert [each["kind"] for each in miner.incidents()] == ["missing", "reboot", "stop", "missing"]
 
 
 def test_cards_that_are_missing_at_the_start(start, nvml):
@@ -187,20 +188,76 @@ def test_a_worker_that_cannot_be_killed_is_not_replaced(start):
     miner.wait_until_mining(0)
 
 
-def test_a_hot_card_pauses_and_that_is_no_fault(start, nvml):
-    miner = start("stall_s = 2", "[[gpu]]\nstop_temp_c = 85\nresume_temp_c = 70\n")
-    miner.wait_until_mining(0)
-    nvml.set(0, temp_c=85)
-    miner.wait_for_log("reached 85 C; pausing it until it is down to 70 C")
-    nvml.set(0, temp_c=71)
-    time.sleep(2.5)
-    assert (miner.card(0)["state"], miner.card(0)["rate"], miner.card(0)["temp_c"]) == ("hot", 0, 71)
-    nvml.set(0, temp_c=70)
-    assert miner.wait_until_mining(0, seconds=10)[0]["restarts"] == 0
-
-
 def test_a_hung_driver_call_holds_up_no_mining(start, nvml):
     miner = start()
     nvml.hang("nvmlDeviceGetPowerUsage", 0)
     wait_for(lambda: any(each["kind"] == "hardware" for each in miner.incidents()))
     assert miner.wait_until_mining(0)[0]["restarts"] == 0
+    nvml.mend("nvmlDeviceGetPowerUsage", 0)
+    wait_for_no_notice(miner)
+
+
+def test_a_few_seconds_of_dying_workers_cost_seconds(start):
+    miner = start()
+    while "setting it aside" not in miner.log:
+        if pid := miner.card(0)["pid"]:
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(pid, signal.SIGKILL)
+    assert "setting it aside for 5 s" in miner.log
+    kill_worker(miner)
+    miner.wait_for_log("setting it aside for 15 s")
+    (aside,) = [each for each in miner.incidents() if each["ongoing"]]
+    assert aside["count"] == 2 and aside["duration_s"] >= 5
+
+
+def test_a_stalled_card_shows_no_rate(start):
+    miner = start()
+    wait_for(lambda: miner.card(0)["rate"] > 0)
+    os.kill(pid := miner.card(0)["pid"], signal.SIGSTOP)
+    wait_for_notice(miner, "card 0 has work, but finishes no batch")
+    status = miner.status()
+    assert (status["devices"][0]["rate"], status["rate"]) == (0, status["devices"][1]["rate"])
+    os.kill(pid, signal.SIGCONT)
+    wait_for_no_notice(miner)
+
+
+@pytest.mark.parametrize("with_children", [False, True])
+def test_a_miner_that_was_stopped_blames_neither_cards_nor_pool(with_children, start, pool):
+    miner = start("stall_s = 3\nslow_s = 2\nslow_percent = 5", "[network]\nreply_timeout_s = 3\n")
+    miner.wait_until_mining(0, 1)
+    pids = [miner.process.pid] + (miner.children() if with_children else [])
+    for number, seconds in [(signal.SIGSTOP, 6), (signal.SIGCONT, 1)]:
+        for pid in pids:
+            os.kill(pid, number)
+        time.sleep(seconds)
+    assert [card["restarts"] for card in miner.wait_until_mining(0, 1)] == [0, 0]
+    assert (miner.incidents(), pool.connections) == ([], 1)
+
+
+def advise_reboot(nvml):
+    for card in (0, 1):
+        nvml.set(card, recovery_action=2)
+        nvml.raise_xid(card, 154)
+
+
+def test_a_driver_that_needs_a_reboot_is_one_incident_and_stops_no_card(start, nvml):
+    miner = start("restarts = 1\nreset = true", OVERCLOCK)
+    advise_reboot(nvml)
+    wait_for_notice(miner, "the driver needs a reboot")
+    assert [card["restarts"] for card in miner.wait_until_mining(0, 1)] == [0, 0]
+    assert [(each["kind"], each["subject"]) for each in miner.incidents()] == [("driver", "rig")]
+    assert len(notices(miner)) == 1
+
+    for _ in range(2):
+        kill_worker(miner)
+        wait_for(lambda: miner.card(0)["state"] != "mining")
+    miner.wait_for_log("setting it aside")
+    assert (miner.card(0)["overclock_percent"], nvml.cures()) == (100, [])
+
+
+def test_a_driver_that_needs_a_reboot_gets_one_where_that_is_allowed(start, nvml):
+    miner = start("reboot = true")
+    advise_reboot(nvml)
+    assert wait_for(nvml.cures) == [("reboot",)]
+    assert miner.wait_until_mining(0)[0]["restarts"] == 0
+    assert len(incidents_of(miner, "driver")) == len(incidents_of(miner, "reboot")) == 1

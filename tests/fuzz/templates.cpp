@@ -11,7 +11,8 @@ namespace {
 template <class Reader>
 void make_block(std::string_view body, Reader read) {
     try {
-        solo::Offer offer = read(solo::read_result("fuzz", 200, std::string(body), "hunter2"));
+        solo::Offer offer =
+            read(solo::read_result("fuzz", 200, std::string(body), {"rig", "hunter2", "/key"}));
         if (offer.order) solo::write_coinbase(offer.job, *offer.order, {0x51});
         if (offer.job.extranonce.free_bytes > 0)
             offer.job.extranonce.prefix.resize(solo::extranonce_prefix_bytes);
@@ -32,7 +33,7 @@ void fuzz(std::string_view input) {
     for_each_line(input, [&](std::string_view body) {
         make_block(body, [&](const pool::Json& result) {
             if (!result.contains("data"))
-                return solo::read_template(result, sha256d, body.size() % 2 == 0, "hunter2");
+                return solo::read_template(result, sha256d, body.size() % 2 == 0, {"rig", "hunter2", "/key"});
             return solo::read_getwork(result, body.size() % 2 == 0 ? sha256d : heavy, {});
         });
     });

@@ -5,7 +5,7 @@ import signal
 
 import pytest
 
-from harness.miner import RELEASE, Miner, is_running, wait_for
+from harness.miner import RELEASE, Miner, is_running, run, wait_for
 from harness.pool import Pool, difficulty_for
 
 
@@ -33,6 +33,14 @@ def test_status_has_the_cards_temperature_and_power(miner):
     assert 10 < card["watts"] < 1.5 * card["power_limit_w"]
     assert 100 < card["core_clock_mhz"] < 4000
     assert "NVML" not in miner.log
+
+
+def test_the_memorys_temperature_is_the_one_that_nvidia_smi_shows(miner):
+    card = measured_card(miner)
+    query = ["-i", card["pci"], "--query-gpu=temperature.memory", "--format=csv,noheader"]
+    shown = run("nvidia-smi", *query, check=True).stdout.strip()
+    assert card["memory_temp_c"] == (pytest.approx(int(shown), abs=5) if shown.isdigit() else None)
+    assert miner.status()["notices"] == miner.incidents() == []
 
 
 def test_a_worker_that_is_killed_in_mid_batch_comes_back(miner, pool):

@@ -23,6 +23,8 @@ SETTERS = [
     "nvmlDeviceSetPowerManagementLimit",
     "nvmlDeviceSetGpuLockedClocks",
     "nvmlDeviceResetGpuLockedClocks",
+    "nvmlDeviceSetMemoryLockedClocks",
+    "nvmlDeviceResetMemoryLockedClocks",
     "nvmlDeviceSetClockOffsets",
     "nvmlDeviceSetGpcClkVfOffset",
     "nvmlDeviceSetMemClkVfOffset",
@@ -90,7 +92,8 @@ class Nvml:
         self._temporary.cleanup()
 
     def set(self, card: int, **values: Any) -> None:
-        """temp_c, watts, slowed, name, recovery_action, and health: sound, needs_reset or lost."""
+        """temp_c, memory_temp_c (-1 for none), slowdown_temp_c, watts, slowed, name, recovery_action, and
+        health: sound, needs_reset or lost."""
         for name, value in values.items():
             self._put(self._card(card) / name, int(value) if isinstance(value, bool) else value)
 
@@ -110,6 +113,10 @@ class Nvml:
 
     def mend(self, call: str, card: int | None = None) -> None:
         (self._card(card) / "faults" / call).unlink()
+
+    def hide_temperature(self, card: int, hidden: bool = True) -> None:
+        for call in ["nvmlDeviceGetTemperatureV", "nvmlDeviceGetTemperature"]:
+            self.fail(call, UNKNOWN_ERROR, card) if hidden else self.mend(call, card)
 
     def deny_setters(self) -> None:
         """As the driver does to all but root."""

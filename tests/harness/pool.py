@@ -69,6 +69,8 @@ class Pool:
         self.accept_login = True
         self.answer_shares = True
         self.accept_shares = True
+        self.after_job = lambda: None  # of a login
+        self.refusal = lambda request: f"no such login: {request['params']}"
         assert settings.keys() <= vars(self).keys()
         vars(self).update(settings)
 
@@ -186,8 +188,9 @@ class Pool:
         elif method == "mining.authorize" and self.accept_login:
             self.send(id=request["id"], result=True, error=None)
             self.notify(clean=True)
+            self.after_job()
         elif method == "mining.authorize":
-            self.send(id=request["id"], result=False, error=[24, f"no such login: {request['params']}", None])
+            self.send(id=request["id"], result=False, error=[24, self.refusal(request), None])
 
     def _subscription(self) -> list:
         return [[["mining.notify", "resume-me"]], self.extranonce1, self.extranonce2_size]

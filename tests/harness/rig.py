@@ -47,6 +47,14 @@ class Rig:
         """Always with harmless commands for reset and reboot."""
         return f"{sections}\n[watchdog]\n{self.nvml.harmless_commands}{watchdog}\n"
 
+    def store(self, files: dict[str, str]) -> None:
+        """Fills the state folder, as an earlier miner would have."""
+        self.state.mkdir()
+        for name, text in files.items():
+            (self.state / name).write_text(text)
+        for path in [self.state, *self.state.iterdir()] if UNPRIVILEGED else []:
+            os.chown(path, NOBODY, NOBODY)
+
     def start(
         self,
         config: str | None,

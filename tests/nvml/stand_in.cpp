@@ -27,6 +27,7 @@ enum Result : int {
     success = 0,
     uninitialized = 1,
     invalid_argument = 2,
+    not_supported = 3,
     not_found = 6,
     driver_not_loaded = 9,
     timeout = 10,
@@ -47,6 +48,7 @@ struct Limits {
 
 constexpr Limits limit_mw{100'000, 350'000};
 constexpr Limits core_clock_mhz{210, 2100};
+constexpr Limits memory_clock_mhz{405, 7000};
 constexpr Limits core_offset_mhz{-1000, 1000};
 constexpr Limits memory_offset_mhz{-2000, 6000};
 constexpr Limits fan_percent{30, 100};
@@ -283,14 +285,23 @@ NVML nvmlDeviceGetTemperature(Card card, unsigned /*sensor*/, unsigned* celsius)
     return tell(__func__, card, celsius, number(card, "temp_c"));
 }
 
+/// The limit for shutting down comes first, and the one that the fans aim at is the fourth.
+NVML nvmlDeviceGetTemperatureThreshold(Card card, unsigned which, unsigned* celsius) {
+    return tell(__func__, card, celsius,
+                which == 1   ? number(card, "slowdown_temp_c", 95)
+                : which == 0 ? 98
+                             : 83);
+}
+
 NVML nvmlDeviceGetPowerUsage(Card card, unsigned* mw) {
     return tell(__func__, card, mw, modelled_watts(folder_of(card)).value_or(number(card, "watts")) * 1000);
 }
 
 NVML nvmlDeviceGetClockInfo(Card card, unsigned domain, unsigned* mhz) {
     return tell(__func__, card, mhz,
-                domain == memory_domain ? 7000 + number(card, "set/memory_offset_mhz") / 2
-                                        : number(card, "set/core_clock_mhz", 1800));
+                domain == memory_domain
+                    ? number(card, "set/memory_clock_mhz", 7000) + number(card, "set/memory_offset_mhz") / 2
+                    : number(card, "set/core_clock_mhz", 1800));
 }
 
 NVML nvmlDeviceGetCurrentClocksEventReasons(Card card, unsigned long long* reasons) {
@@ -303,10 +314,12 @@ NVML nvmlDeviceGetCurrentClocksThrottleReasons(Card card, unsigned long long* re
 }
 
 NVML nvmlDeviceGetFieldValues(Card card, int count, FieldValue* fields) {
-    if (count != 1 || fields->field != 230) return invalid_argument;
+    if (count != 1 || (fields->field != 82 && fields->field != 230)) return invalid_argument;
+    const double value =
+        fields->field == 82 ? number(card, "memory_temp_c", -1) : number(card, "recovery_action");
     fields->type = 1;
-    fields->result = success;
-    return tell(__func__, card, &fields->value, number(card, "recovery_action"));
+    fields->result = value < 0 ? not_supported : success;
+    return tell(__func__, card, &fields->value, std::max(value, 0.0));
 }
 
 NVML nvmlEventSetCreate(EventSet** events) {
@@ -376,6 +389,14 @@ NVML nvmlDeviceSetGpuLockedClocks(Card card, unsigned least, unsigned most) {
 
 NVML nvmlDeviceResetGpuLockedClocks(Card card) {
     return unset(__func__, card, "core_clock_mhz", {});
+}
+
+NVML nvmlDeviceSetMemoryLockedClocks(Card card, unsigned least, unsigned most) {
+    return set(__func__, card, "memory_clock_mhz", {least, most}, memory_clock_mhz, -1);
+}
+
+NVML nvmlDeviceResetMemoryLockedClocks(Card card) {
+    return unset(__func__, card, "memory_clock_mhz", {});
 }
 
 NVML nvmlDeviceGetClockOffsets(Card card, ClockOffset* asked) {

@@ -123,6 +123,32 @@ TEST_F(DatasetSetup, WorkThatIsDroppedMeanwhileIsDoneAndTheBuildGoesOnForTheNext
     EXPECT_EQ(device_.datasets, 1U);
 }
 
+TEST_F(DatasetSetup, BuildsNoPartOfADatasetWithoutLeaveForThatWork) {
+    seal_light_cache();
+    const auto ask = [&](uint64_t id) {
+        loop_.handle(worker::Work{.id = id,
+                                  .algorithm = "etchash",
+                                  .header = pow::dag::Input{}.packed(),
+                                  .target = pow::Target::easiest(),
+                                  .count = 1,
+                                  .light_cache = light_cache_.path(),
+                                  .may_build = false});
+        for (int step = 0; step < 8; ++step) loop_.step();
+    };
+    ask(1);
+    EXPECT_EQ(device_.datasets, 0U);
+    loop_.handle(worker::BuildDataset{1});
+    loop_.step();
+    EXPECT_EQ(device_.datasets, 1U);
+
+    loop_.handle(worker::DropWork{});
+    ask(2);
+    EXPECT_TRUE(loop_.busy());
+    loop_.handle(worker::BuildDataset{2});
+    finish();
+    EXPECT_EQ(device_.datasets, 1U);
+}
+
 TEST_F(DatasetSetup, FollowsTheHeightBothWaysAndBuildsOnlyForAnotherEpoch) {
     seal_light_cache();
     const std::array<platform::SealedFile, 3> programs;

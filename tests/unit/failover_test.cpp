@@ -16,7 +16,7 @@ using PoolState = pool::Failover::State;
 /// Pools that answer in 100 ms, on a clock that jumps from one event to the next.
 class SimulatedPools {
 public:
-    enum class Mood { sound, refusing, rejecting };
+    enum class Mood { sound, refusing, rejecting, hanging_up, redirecting, running_out };
 
     explicit SimulatedPools(size_t count) : moods(count), connects(count), mined(count), due_(count) {
         failover.rearrange(std::vector<std::optional<size_t>>(count));
@@ -67,8 +67,15 @@ private:
             due_[pool] = now + 5s;
         } else if (moods[pool] == Mood::rejecting) {
             failover.misbehaved(pool, now);
+        } else if (moods[pool] == Mood::hanging_up) {
+            failover.sent_share(pool);
+            failover.lost(pool, now);
+        } else if (moods[pool] == Mood::redirecting) {
+            failover.redirected(pool, 30s, now);
         } else {
             failover.got_share_accepted(pool);
+            if (moods[pool] == Mood::running_out && failover.is_worth_leaving(pool, now))
+                failover.ran_out(pool, now);
         }
     }
 
@@ -97,12 +104,37 @@ TEST(Failover, ProbesABetterPoolAtTheFailbackTimeAndGoesBack) {
     EXPECT_EQ(pools.failover.state(1), PoolState::standby);
 }
 
-TEST(Failover, APoolThatGivesJobsAndRejectsSharesGetsLittleOfTheTime) {
+TEST(Failover, PoolsThatGiveJobsAndEarnNothingGetLittleOfTheTime) {
+    for (const Mood mood : {Mood::rejecting, Mood::hanging_up, Mood::redirecting, Mood::running_out}) {
+        SCOPED_TRACE(static_cast<int>(mood));
+        SimulatedPools pools(3);
+        for (const size_t pool : {0, 1}) pools.set_mood(pool, mood);
+        pools.run_for(24h);
+        EXPECT_LT(pools.mined[0], 24h / (mood == Mood::redirecting ? 80.0 : 100.0));
+        EXPECT_GT(pools.mined[2], 0.97 * 24h);
+        EXPECT_GT(pools.connects[0], 80);
+    }
+}
+
+TEST(Failover, APoolThatPaysIsNotHeldToItsLostConnections) {
+    pool::Failover failover;
+    failover.rearrange({std::nullopt, std::nullopt});
+    for (Instant now; now < Instant(1h); now += 11s) {
+        failover.orders(now);
+        failover.got_job(0, now);
+        ASSERT_EQ(failover.active(), 0);
+        failover.sent_share(0);
+        failover.got_share_accepted(0);
+        ASSERT_FALSE(failover.lost(0, now + 10s));
+    }
+}
+
+TEST(Failover, ThePoolsOwnWaitIsKeptWhileTheSpareIsMined) {
     SimulatedPools pools(2);
-    pools.set_mood(0, Mood::rejecting);
-    pools.run_for(24h);
-    EXPECT_LT(pools.mined[0], 24h / 100.0);
-    EXPECT_GT(pools.connects[0], 80);
+    pools.set_mood(0, Mood::redirecting);
+    pools.run_for(35s);
+    EXPECT_THAT(pools.connects, testing::ElementsAre(1, 1));
+    EXPECT_GT(pools.mined[1], 29s);
 }
 
 TEST(Failover, TriesForEverWithCappedWaits) {
@@ -145,7 +177,7 @@ TEST(Failover, WhateverCameBeforeItEndsUpAtTheBestSoundPool) {
         const size_t count = 1 + random() % 4;
         SimulatedPools pools(count);
         for (int step = 0; step < 15; ++step) {
-            pools.set_mood(random() % count, static_cast<Mood>(random() % 3));
+            pools.set_mood(random() % count, static_cast<Mood>(random() % 6));
             pools.run_for(std::chrono::milliseconds(random() % 100'000));
             size_t mining = 0;
             for (size_t pool = 0; pool < count; ++pool)

@@ -50,7 +50,7 @@ TEST(GpuConfig, LaterEntriesOverrideKeyByKey) {
         config::settings_for(config.gpus, third_card(), config.pools[0].algorithm);
     EXPECT_EQ(quark.controls, (hardware::Controls{.power_limit_w = 120, .target_temp_c = 60}));
     EXPECT_EQ(quark.pools, (std::vector<size_t>{1, 0}));
-    EXPECT_EQ(quark.resume_temp_c, 55);
+    EXPECT_EQ(quark.stop_temp_c, 70);
     const config::GpuSettings x11 =
         config::settings_for(config.gpus, third_card(), config.pools[1].algorithm);
     EXPECT_EQ(x11.controls.power_limit_w, 150);
@@ -67,6 +67,10 @@ TEST(GpuConfig, NamesWhatCannotBeMeant) {
         {"[[gpu]]\nmatch = ' '", "gpu.match: is empty"},
         {"[[gpu]]\nfan_percent = 50\ntarget_temp_c = 60", "cannot stand with fan_percent"},
         {"[[gpu]]\nstop_temp_c = 70\nresume_temp_c = 70", "gpu.resume_temp_c: must be below stop_temp_c"},
+        {"[[gpu]]\nstop_temp_c = false", "gpu.stop_temp_c: must be a number, without quotes, or \"off\""},
+        {"[[gpu]]\nstop_memory_temp_c = '100'", "gpu.stop_memory_temp_c: must be a number"},
+        {"[api]\nallow = []", "api.allow: is empty"},
+        {"[api]\nallow = ['lan']", "api.allow: 'lan' is no IP address"},
         {"[watchdog]\nreboot = 'yes'", "watchdog.reboot: must be true or false"},
         {"[watchdog]\nreset_command = ''", "watchdog.reset_command: is empty"},
         {"[alerts]\nwebhook = 'ftp://host/key'", "alerts.webhook: must start with https://"}};

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <random>
 
+#include "hardware/fan_control.hpp"
 #include "hardware/fan_regulator.hpp"
 #include "hardware/link.hpp"
 #include "hardware/watt_mean.hpp"
@@ -44,14 +45,16 @@ hardware::Reading full_reading() {
             "GPU-5eed0000-0000-0000-0000-000000000000",
             std::string(95, 'n'),
             hardware::Reading::Health::needs_reset,
+            true,
             61,
+            88,
             201.125,
             1800,
             7000,
             45,
             250.5,
             true,
-            {range, range, range, range, hardware::Range{30, 100}}};
+            {range, range, range, range, hardware::Range{30, 100}, 250.5, range, 95}};
 }
 
 TEST(HardwareMessages, ASurveyComesThrough) {
@@ -202,6 +205,38 @@ std::optional<std::string> shell_failure(const std::string& command,
     // Until the process is reaped, and all that it started have closed its output.
     loop.run();
     return result;
+}
+
+TEST(FanControl, NoSettingHoldsTheFansBackAtTheStopTemperatureOrBlind) {
+    std::mt19937 random(7);
+    const auto between = [&](int least, int most) {
+        return least + static_cast<int>(random() % (most - least + 1));
+    };
+    for (int round = 0; round < 200; ++round) {
+        hardware::Controls controls;
+        if (round % 2 == 0) controls.fan_percent = between(0, 99);
+        if (round % 2 == 1) controls.target_temp_c = between(40, 110);
+        if (round % 3 == 0) controls.stop_temp_c = between(60, 90);
+
+        hardware::FanControl fans;
+        for (int step = 0; step < 50; ++step) {
+            hardware::Reading reading{.temp_c = between(40, 100), .memory_temp_c = between(40, 110)};
+            if (step % 10 == 9) reading.temp_c.reset();
+            const std::optional<int> percent = fans.next(controls, reading);
+            ASSERT_EQ(percent.has_value(), reading.temp_c.has_value());
+            const bool is_near =
+                reading.temp_c >= controls.stop_temp_c.value_or(90) - 1 || reading.memory_temp_c >= 100;
+            ASSERT_TRUE(!percent || !is_near || percent == 100);
+        }
+    }
+}
+
+TEST(FanControl, AFixedSpeedHoldsAtANormalHeatAndComesBackOnceTheCardIsCool) {
+    hardware::FanControl fans;
+    std::vector<int> speeds;
+    for (const double temp_c : {83, 84, 85, 80, 76, 75, 83})
+        speeds.push_back(fans.next({.fan_percent = 50}, {.temp_c = temp_c}).value_or(0));
+    EXPECT_THAT(speeds, testing::ElementsAre(50, 50, 100, 100, 100, 50, 50));
 }
 
 TEST(ShellCommand, TellsHowItEndedAndQuotesLittle) {

@@ -1,10 +1,12 @@
 #include <gtest/gtest.h>
 
 #include <random>
+#include <thread>
 
 #include "cuda/advice.hpp"
 #include "platform/backoff.hpp"
 #include "platform/lines.hpp"
+#include "platform/subnet.hpp"
 #include "platform/text.hpp"
 #include "platform/throttle.hpp"
 #include "rig/devices.hpp"
@@ -60,12 +62,44 @@ TEST(Throttle, OpensAgainInTheNextPeriod) {
     EXPECT_TRUE(throttle.allow(start + 10s));
 }
 
+TEST(Loop, TimersDoNotCountTheTimeInWhichItStoodStill) {
+    platform::Loop loop;
+    Instant resumed_at;
+    platform::Timer hang(loop, [&] {
+        std::this_thread::sleep_for(1500ms);
+        resumed_at = Clock::now();
+    });
+    platform::Timer timeout(loop, [&] { loop.stop(); });
+    hang.start({});
+    timeout.start(1s);
+    loop.run();
+    EXPECT_GE(Clock::now() - resumed_at, 300ms);
+}
+
+TEST(Subnet, HoldsItsAddressesAndNoOthers) {
+    const auto holds = [](const char* subnet, const char* address) {
+        return platform::Subnet::parse(subnet).contains(platform::Subnet::parse(address).address);
+    };
+    EXPECT_TRUE(holds("192.168.1.77/25", "192.168.1.127"));
+    EXPECT_FALSE(holds("192.168.1.77/25", "192.168.1.128"));
+    EXPECT_TRUE(holds("192.168.1.0/24", "::ffff:192.168.1.9"));
+    EXPECT_TRUE(holds("0.0.0.0/0", "203.0.113.1"));
+    EXPECT_FALSE(holds("0.0.0.0/0", "::1"));
+    EXPECT_TRUE(holds("[FD00::]/8", "fdab::1"));
+    EXPECT_FALSE(holds("10.0.0.1", "10.0.0.2"));
+    for (const char* bad : {"", "rig01", "10.0.0", "10.0.0.0/33", "10.0.0.0/", "10.0.0.0/8/8", "::/129"})
+        EXPECT_THROW(platform::Subnet::parse(bad), std::invalid_argument) << bad;
+}
+
 TEST(Text, ReadsWell) {
     EXPECT_EQ(platform::trimmed("\u00a0 a b\t\r\n"), "a b");
     EXPECT_EQ(platform::printable("a\nb\x1b[0m\xc2\x9b"
                                   "cdef",
                                   11),
-              "a?b?[0m??cd...");
+              "a?b?[0m?cd...");
+    EXPECT_EQ(platform::printable("Süd 显卡 ⛏", 100), "Süd 显卡 ⛏");
+    EXPECT_EQ(platform::printable("显卡", 5), "显...");
+    EXPECT_EQ(platform::printable("a\xff\u2028\u200b\ufeff\x7f", 100), "a\ufffd????");
     EXPECT_EQ(platform::rate_text(0, "H/s"), "0 H/s");
     EXPECT_EQ(platform::rate_text(999.99e6, "H/s"), "1 GH/s");
     EXPECT_EQ(platform::rate_text(281.44e6, "H/s"), "281.4 MH/s");
@@ -78,7 +112,8 @@ TEST(RateMeter, ForgetsOldReadings) {
     uint64_t hashes = 0;
     for (int second = 0; second < 60; ++second)
         meter.add({Instant(1s * second), hashes += second < 30 ? 500 : 100});
-    EXPECT_EQ(meter.rate(), 100);
+    EXPECT_EQ(meter.rate(Instant(61s)), 100);
+    EXPECT_EQ(meter.rate(Instant(63s)), 0);
 }
 
 TEST(Devices, AreChosenByNumberOrPciAddress) {
@@ -89,13 +124,13 @@ TEST(Devices, AreChosenByNumberOrPciAddress) {
         const rig::Selection selection = rig::select_devices(rig::cuda_devices(cards), wanted);
         for (const rig::Device& device : selection.devices) numbers += std::to_string(device.index);
         for (const std::string& name : selection.missing) numbers += " without " + name;
-        return numbers;
+        return numbers + (selection.repeated.empty() ? "" : ", but " + selection.repeated);
     };
     EXPECT_EQ(chosen({}), "012");
     EXPECT_EQ(chosen({"2", " 0"}), "02");
     EXPECT_EQ(chosen({"0A:00.0", "00000000:0b:00.0", "0000:01:00.0"}), "012");
     EXPECT_EQ(chosen({"3", "1"}), "1 without 3");
-    EXPECT_THROW(chosen({"1", "0a:00.0"}), config::Error);
+    EXPECT_EQ(chosen({"1", "0a:00.0"}), "1, but GPU 1 is named twice");
 }
 
 TEST(Advice, NamesTheCauseAndTheCure) {

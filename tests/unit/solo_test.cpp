@@ -28,7 +28,7 @@ Json template_with(const Json& changes = Json::object()) {
 }
 
 pool::JobPointer job_from(const Json& result) {
-    solo::Offer offer = solo::read_template(result, pow::find_algorithm("sha256d"), true, "hunter2");
+    solo::Offer offer = solo::read_template(result, pow::find_algorithm("sha256d"), true, {"rig", "hunter2"});
     if (offer.order) solo::write_coinbase(offer.job, *offer.order, {0x51});
     return std::make_shared<const pool::Job>(offer.job);
 }
@@ -159,7 +159,7 @@ TEST(Solo, AMangledTemplateIsReadOrRefusedAndNothingElse) {
 
 TEST(Solo, TellsAFaultThatMayPassFromOneThatWillNot) {
     const auto kind = [](long status, const std::string& body) {
-        return fault_of([&] { solo::read_result("m", status, body, ""); }).kind;
+        return fault_of([&] { solo::read_result("m", status, body, {}); }).kind;
     };
     const auto error = [](int code) { return Json{{"error", {{"code", code}, {"message", "m"}}}}.dump(); };
     for (const int code : {-9, -10, -28}) EXPECT_EQ(kind(500, error(code)), Kind::away);
@@ -170,7 +170,7 @@ TEST(Solo, TellsAFaultThatMayPassFromOneThatWillNot) {
     for (const char* body : {"", "<html>", "[]", "{\"result\": \"\xff\"}"})
         EXPECT_EQ(kind(200, body), Kind::away);
     EXPECT_EQ(kind(502, "<html>"), Kind::away);
-    EXPECT_EQ(solo::read_result("m", 200, R"({"result": null, "error": null})", ""), nullptr);
+    EXPECT_EQ(solo::read_result("m", 200, R"({"result": null, "error": null})", {}), nullptr);
 }
 
 TEST(Merkle, TheCoinbasesBranchLeadsToTheRootOfTheWholeTree) {

@@ -15,7 +15,7 @@ namespace fs = std::filesystem;
 
 class State : public testing::Test {
 protected:
-    State() { mkdtemp(folder_.data()); }
+    State() { state_.path = mkdtemp(folder_.data()); }
     ~State() override { fs::remove_all(folder_); }
 
     std::string path(const char* name) const { return fs::path(folder_) / name; }
@@ -23,6 +23,8 @@ protected:
     std::string folder_ = fs::temp_directory_path() / "adit-XXXXXX";
     config::Config config_ =
         config::from_flags({.urls = {"stratum+tcp://pool.example:1"}, .algorithm = "quark", .user = "u"});
+    platform::Loop loop_;
+    platform::StateFolder state_{loop_, ""};
 };
 
 TEST_F(State, AReplacedFileKeepsItsModeAndItsLink) {
@@ -35,30 +37,51 @@ TEST_F(State, AReplacedFileKeepsItsModeAndItsLink) {
     EXPECT_EQ(fs::status(path("real")).permissions(), fs::perms{0640});
 }
 
-TEST_F(State, TheNewestTextIsOnDiskWhenTheLoopHasEnded) {
+TEST_F(State, TheNewestTextIsOnDiskWhenTheFileHasGone) {
+    state_.path = path("new folder");
     {
-        platform::Loop loop;
-        platform::StateFile file(loop, path("new folder"), "name",
-                                 [](const std::string& text) { FAIL() << text; });
+        platform::StateFile file(state_, "name");
         for (int i = 0; i <= 100; ++i) file.save(std::to_string(i));
     }
-    EXPECT_EQ(platform::read_state(path("new folder"), "name"), "100");
+    EXPECT_EQ(platform::StoredFile(state_.path, "name").read(), "100");
+}
+
+TEST_F(State, ItsOwnFileServesBesideALaterOneAndAfterIt) {
+    const std::string later = "# adit state, format 12\nlater";
+    std::ofstream(path("name")) << later;
+    const platform::StoredFile file(folder_, "name");
+    EXPECT_THAT(file.load([](const std::string& text) { FAIL() << text; }), testing::HasSubstr("later adit"));
+    EXPECT_FALSE(file.store("own"));
+    EXPECT_EQ(platform::read_file(path("name"), 100), later);
+    fs::remove(path("name"));
+    EXPECT_EQ(file.read(), "own");
 }
 
 TEST_F(State, IncidentsAreBoundedAndRepeatsAreCounted) {
-    std::deque<rig::Incident> full;
-    for (int i = 0; i < 200; ++i) full.push_back({1798000000, "pool", "pool a", std::to_string(i)});
-    std::ofstream(path("incidents")) << "# adit state, format 1\n" << rig::incidents_json(full);
     {
-        platform::Loop loop;
-        rig::IncidentLog log(loop, folder_, config_);
-        for (int i = 0; i < 3; ++i) log.report("pool", "pool a", "200");
+        rig::IncidentLog log(state_, config_);
+        rig::Condition hot(loop_, log);
+        hot.set({"hot", "GPU 0", "too hot", std::nullopt});
+        for (int i = 0; i < 200; ++i) log.report({"pool", "pool a", std::to_string(i), std::nullopt});
+        for (int i = 0; i < 2; ++i) log.report({"pool", "pool a", "199", std::nullopt});
+        EXPECT_THAT(log.notices(), testing::ElementsAre("GPU 0: too hot"));
     }
-    platform::Loop loop;
-    const rig::IncidentLog log(loop, folder_, config_);
-    ASSERT_EQ(log.all().size(), 200);
-    EXPECT_EQ(log.all().front().text, "1");
-    EXPECT_EQ(log.all().back().count, 3);
+    const std::vector<rig::Incident> all = rig::IncidentLog(state_, config_).all();
+    ASSERT_EQ(all.size(), 200);
+    EXPECT_TRUE(all[0].kind == "hot" && all[0].end_time && !all[0].ongoing);
+    EXPECT_EQ(all[1].text, "1");
+    EXPECT_EQ(all.back().count, 3);
+}
+
+TEST(Incidents, KeepTheirDetailsWhenTheFirstReleaseHasChangedTheList) {
+    const rig::Incident plain{7, "pool", "pool a", "plain"};
+    const rig::Incident lasting{
+        .time = 7, .kind = "pool", .subject = "pool a", .last_time = 8, .end_time = 9, .duration_s = 2};
+    const rig::Incident dropped{.time = 5, .kind = "hot", .end_time = 6};
+    const rig::Incident added{10, "config", "config", "added"};
+    std::vector<rig::Incident> read = rig::parse_incidents(rig::stored_incidents({plain, lasting, added}));
+    rig::add_details(read, rig::stored_details({dropped, plain, lasting}));
+    EXPECT_EQ(rig::incidents_json(read), rig::incidents_json({plain, lasting, added}));
 }
 
 // These texts are what rigs hold. Every later version has to read them.
@@ -69,10 +92,11 @@ TEST_F(State, OpensFormat1) {
     std::ofstream(path("watchdog"))
         << "# adit state, format 1\n"
         << R"({"back_offs":{"GPU-1":{"overclock":"all +0 +900;","steps":1}},"reboots":2})";
-    platform::Loop loop;
-    rig::IncidentLog log(loop, folder_, config_);
-    const rig::WatchdogMemory memory(loop, folder_, log.state_trouble());
-    EXPECT_THAT(log.all(), testing::ElementsAre(testing::FieldsAre(1798000000, "xid", "GPU 1", "Xid 31", 2)));
+    const rig::IncidentLog log(state_, config_);
+    const rig::WatchdogMemory memory(state_);
+    EXPECT_THAT(log.all(),
+                testing::ElementsAre(testing::FieldsAre(1798000000, "xid", "GPU 1", "Xid 31", 2, 1798000000,
+                                                        false, std::nullopt, std::nullopt, "")));
     EXPECT_EQ(memory.reboots(), 2);
     EXPECT_THAT(memory.back_off("GPU-1"), testing::FieldsAre("all +0 +900;", 1));
 }

@@ -44,7 +44,7 @@ TEST_F(Stratum, LogsInAndSubmits) {
     log_in();
     ASSERT_TRUE(submit(jobs_.at(0)));
     EXPECT_EQ(Json(sent_), Json::parse(R"([
-        {"id":1,"method":"mining.subscribe","params":["adit/0.1.0"]},
+        {"id":1,"method":"mining.subscribe","params":["adit/0.2.0"]},
         {"id":2,"method":"mining.authorize","params":["WALLET.rig","hunter2"]},
         {"id":3,"method":"mining.extranonce.subscribe","params":[]},
         {"id":4,"method":"mining.submit","params":["WALLET.rig","first","01020304","00000001","deadbeef"]}])"));
@@ -159,7 +159,7 @@ TEST_F(Stratum, MatchesRepliesByIdAndTakesACallForACall) {
     submit(jobs_.at(0));
     submit(jobs_.at(0));
     feed(R"({"id":4,"method":"client.get_version","params":[]})");
-    EXPECT_EQ(sent_.back(), Json::parse(R"({"id":4,"result":"adit/0.1.0","error":null})"));
+    EXPECT_EQ(sent_.back(), Json::parse(R"({"id":4,"result":"adit/0.2.0","error":null})"));
     feed(R"({"id":3,"result":false,"error":[20,"Not supported.",null]})");
     EXPECT_THAT(verdicts_, IsEmpty());
     feed(R"({"id":5,"result":true})");

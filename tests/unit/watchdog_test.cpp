@@ -50,6 +50,15 @@ TEST(Ladder, StartsAnewAfterCalmMining) {
     EXPECT_EQ(ladder.climb({}, means), Cure::restart);
 }
 
+TEST(Ladder, SetsACardAsideForSecondsThenMinutesThenTheLongestWait) {
+    rig::Ladder ladder;
+    std::vector<Duration> waits(8);
+    std::ranges::generate(waits, [&] { return ladder.next_time_aside(1h); });
+    EXPECT_THAT(waits, testing::ElementsAre(5s, 15s, 45s, 135s, 405s, 1215s, 1h, 1h));
+    ladder.mined_for(30min, 30min);
+    EXPECT_EQ(ladder.next_time_aside(1h), 5s);
+}
+
 TEST(Ladder, NeverDoesWhatIsNotAllowedNorAnythingHarshTwice) {
     std::mt19937 random(2);
     for (int round = 0; round < 500; ++round) {
@@ -146,30 +155,27 @@ TEST_F(Vigil, NoticesACardThatFindsNothing) {
     EXPECT_EQ(mine(10min, 1e6, 0), 3min);
 }
 
-TEST(Thermostat, PausesFromStopDownToResume) {
-    const config::GpuSettings settings{.stop_temp_c = 85, .resume_temp_c = 70};
+TEST(Thermostat, PausesFromStopDownToResumeAndHoldsWithNoTemperature) {
     std::mt19937 random(4);
     rig::Thermostat thermostat;
-    Instant now;
     int changes = 0;
     for (int step = 0; step < 2000; ++step) {
         const auto temp_c = static_cast<double>(65 + random() % 25);
+        const bool is_read = random() % 4 != 0;
         const bool was_hot = thermostat.hot();
-        changes += thermostat.update(temp_c, settings, now += 1s) ? 1 : 0;
-        ASSERT_EQ(thermostat.hot(), temp_c >= 85 || (was_hot && temp_c > 70));
+        thermostat.update(is_read ? std::optional(temp_c) : std::nullopt, 85);
+        changes += thermostat.hot() != was_hot ? 1 : 0;
+        ASSERT_EQ(thermostat.hot(), is_read ? temp_c >= 85 || (was_hot && temp_c > 70) : was_hot);
     }
     EXPECT_GT(changes, 100);
 }
 
-TEST(Thermostat, ALostSensorOrALiftedLimitEndsThePause) {
-    const config::GpuSettings settings{.stop_temp_c = 85, .resume_temp_c = 70};
+TEST(Thermostat, AResumeTemperatureAboveTheStopIsNotUsedAndOffEndsThePause) {
     rig::Thermostat thermostat;
-    const Instant start;
-    EXPECT_TRUE(thermostat.update(90, settings, start));
-    EXPECT_FALSE(thermostat.update({}, settings, start + 4min));
-    EXPECT_TRUE(thermostat.update({}, settings, start + 5min));
-    EXPECT_TRUE(thermostat.update(90, settings, start + 6min));
-    EXPECT_TRUE(thermostat.update(90, {}, start + 7min));
+    thermostat.update(90, 70, 75);
+    EXPECT_EQ(thermostat.resume_c(), 55);
+    thermostat.update({}, config::never_too_hot);
+    EXPECT_FALSE(thermostat.hot());
 }
 
 }  // namespace

@@ -50,6 +50,28 @@ TEST(WorkSource, HandsOutAllOfATinyExtranonceAndThenNothing) {
     }
 }
 
+TEST(WorkSource, NeverRepeatsANonceOfAOneHeaderJobAcrossRestarts) {
+    std::mt19937_64 random(9);
+    for (const bool ahead : {false, true}) {
+        std::map<uint64_t, uint64_t> ranges;  // by first nonce
+        std::vector<rig::WorkSource::Claim> stored;
+        for (int run = 0; run < 40; ++run) {
+            rig::WorkSource source(random());
+            source.respect(stored);
+            for (int i = 0; i < 500; ++i) {
+                const auto task = source.next(make_job(0, 1), 1 + random() % 1'000'000, random());
+                if (!task) break;
+                ASSERT_TRUE(ranges.emplace(task->work.first_nonce, task->work.count).second);
+                if (source.take_claims_changed() || !ahead) stored = source.claims(ahead);
+            }
+        }
+        uint64_t end = 0;
+        for (const auto& [first, count] : ranges) ASSERT_GE(first, std::exchange(end, first + count));
+        EXPECT_LE(end, pow::nonces_in_header);
+        EXPECT_GT(ranges.size(), 4000);
+    }
+}
+
 TEST(WorkSource, RemembersRecentWorkThroughAFloodOfJobs) {
     rig::WorkSource source(0);
     for (uint32_t time = 0; time < 4200; ++time) source.next(make_job(0, time), 1000);

@@ -37,7 +37,7 @@ TEST_F(Zip301, SubscribesWithHostAndPortAndSubmitsTheWholeNonceAfterThePrefix) {
     const auto task = rig::WorkSource(0x0201).next(jobs_.at(0), 1);
     ASSERT_TRUE(
         session_->submit({jobs_[0], task->extranonce2, 0xdeadbeef, {}, 0, pow::Bytes(100, 0xee)}, now_));
-    EXPECT_EQ(sent_[0].at("params"), Json::parse(R"(["adit/0.1.0",null,"pool.example",3333])"));
+    EXPECT_EQ(sent_[0].at("params"), Json::parse(R"(["adit/0.2.0",null,"pool.example",3333])"));
     EXPECT_EQ(sent_.back().at("params"),
               (Json{"WALLET.rig", "a", "01020304", "0102" + std::string(46, '0') + "deadbeef",
                     "64" + std::string(200, 'e')}));

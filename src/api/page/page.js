@@ -25,8 +25,11 @@ const reading = (value, unit) => value === null ? '–' : `${Math.round(value)}$
 const count = value => value.toLocaleString();
 const stateOf = subject => html('span', {class: `state ${subject.state}`}, subject.state);
 const clock = time => new Date(time * 1000).toLocaleTimeString([], {timeStyle: 'short'});
+const dayAndTime = time =>
+    new Date(time * 1000).toLocaleString([], {dateStyle: 'medium', timeStyle: 'short'});
 
 function duration(seconds) {
+  if (seconds < 60) return `${Math.round(seconds)} s`;
   const minutes = Math.floor(seconds / 60), hours = Math.floor(minutes / 60);
   if (hours >= 24) return `${Math.floor(hours / 24)} d ${hours % 24} h`;
   return hours > 0 ? `${hours} h ${minutes % 60} min` : `${minutes} min`;
@@ -66,7 +69,11 @@ function showStatus(status) {
     'card': card => [`${card.index} · ${card.name}`, html('small', {}, card.pci)],
     'state': stateOf,
     'rate': card => scaled(card.rate, card.unit),
-    'temp': card => reading(card.temp_c, ' °C'),
+    'temp': card =>
+        [reading(card.temp_c, ' °C'),
+         ...(card.memory_temp_c === null ?
+                 [] :
+                 [html('small', {}, `memory ${reading(card.memory_temp_c, ' °C')}`)])],
     'fan': card => reading(card.fan_percent, '%'),
     'power': card => reading(card.watts, ' W'),
     'efficiency': card =>
@@ -90,8 +97,14 @@ function showStatus(status) {
 
 function showIncidents(incidents) {
   const lines = incidents.slice(-INCIDENTS_SHOWN).reverse().map(incident => {
-    const time = new Date(incident.time * 1000).toLocaleString([], {dateStyle: 'medium', timeStyle: 'short'});
-    const heading = `${time} · ${incident.subject}${incident.count > 1 ? ` · ${incident.count} times` : ''}`;
+    const heading = [
+      dayAndTime(incident.time),
+      incident.subject,
+      incident.count > 1 && `${incident.count} times, last ${dayAndTime(incident.last_time)}`,
+      incident.ongoing && 'still going on',
+      incident.end_time !== null && `until ${dayAndTime(incident.end_time)}`,
+      incident.duration_s !== null && duration(incident.duration_s) + (incident.count > 1 ? ' in all' : ''),
+    ].filter(Boolean).join(' · ');
     return html('p', {}, html('small', {}, heading), incident.text);
   });
   const older = incidents.length - lines.length;

@@ -11,8 +11,8 @@ pow::Bytes read_validation(const Call::Answer& answer, const std::string& addres
     if (member(result, "isvalid") != true) {
         const std::string words = text(member(result, "error"));
         throw Fault{Fault::Kind::refusal,
-                    "it does not know the address " + quoted(address, answer.password) + ": " +
-                        (words.empty() ? "\"isvalid\": false" : quoted(words, answer.password))};
+                    "it does not know the address " + answer.secrets.quoted(address) + ": " +
+                        (words.empty() ? "\"isvalid\": false" : answer.secrets.quoted(words))};
     }
     return converted(member(result, "scriptPubKey"), pow::from_hex).value_or(pow::Bytes{});
 }
@@ -23,7 +23,7 @@ pow::Bytes read_only_output(const Call::Answer& answer, const std::string& addre
     const pow::Bytes bytes = converted(answer.result, pow::from_hex).value_or(pow::Bytes{});
     if (bytes.size() <= script_offset + 4 || bytes[4] != 0 || bytes[5] != 1 ||
         bytes.size() != script_offset + bytes[script_offset - 1] + 4) {
-        throw Fault{Fault::Kind::refusal, "it does not say how to pay " + quoted(address, answer.password)};
+        throw Fault{Fault::Kind::refusal, "it does not say how to pay " + answer.secrets.quoted(address)};
     }
     return {bytes.begin() + script_offset, bytes.end() - 4};
 }

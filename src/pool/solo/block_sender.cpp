@@ -14,14 +14,14 @@ constexpr size_t max_remembered = 64;
 /// Empty for a block that is accepted: submitblock then gives null, and getwork true.
 std::string read_objection(const Call::Answer& answer) {
     if (answer.result.is_null() || answer.result == true) return "";
-    return text(answer.result).empty() ? "no reason given" : text(answer.result);
+    return answer.secrets.quoted(text(answer.result).empty() ? "no reason given" : text(answer.result));
 }
 
 }  // namespace
 
 BlockSender::Block::Block(BlockSender& sender, const Share& share)
     : previous(share.job->previous_block),
-      receipt(share.receipt(Clock::now())),
+      receipt(share.receipt(sender.loop_.now())),
       call(sender.loop_, sender.settings_),
       retry_timer(sender.loop_, [this, &sender] { sender.try_to_send(*this); }) {
     const BlockBody& body = *share.job->block_body;
@@ -68,8 +68,8 @@ void BlockSender::note_job(const Job& job) {
 void BlockSender::try_to_send(Block& block) {
     const auto on_objection = [this, &block](const std::string& objection) {
         // An earlier try got through, and only its answer was lost.
-        const bool accepted = objection.empty() || (objection == "duplicate" && block.failed_tries > 0);
-        settle(block, accepted ? "" : quoted(objection, settings_.password));
+        const bool accepted = objection.empty() || (objection == R"("duplicate")" && block.failed_tries > 0);
+        settle(block, accepted ? "" : objection);
     };
     block.call.start(block.request, read_objection, on_objection, [this, &block](const Fault& fault) {
         const bool unheard = fault.kind == Fault::Kind::away || fault.kind == Fault::Kind::login;
@@ -82,7 +82,7 @@ void BlockSender::retry(Block& block, const Fault& fault) {
     if (block.failed_tries++ == 0)
         log::warning("{}: cannot hand over {}: {}; trying until it answers", settings_.label(), block.name,
                      fault.text);
-    block.retry_timer.start(std::clamp((Clock::now() - block.receipt.sent_at) / 20, platform::Backoff::first,
+    block.retry_timer.start(std::clamp((loop_.now() - block.receipt.sent_at) / 20, platform::Backoff::first,
                                        platform::Backoff::longest));
 }
 

@@ -52,13 +52,14 @@ void Call::post(const Request& request, const Digest& digest,
         return finish_with([fault]() -> std::function<void()> { throw Fault(fault); }, on_fault);
     }
 
+    const Secrets secrets(http.user, http.password, node.path + request.path);
     const auto on_reply = [this, digest, on_fault, method = request.method,
-                           password = http.password](platform::HttpPost::Reply reply) {
-        const auto work = [digest, method, password,
+                           secrets](platform::HttpPost::Reply reply) {
+        const auto work = [digest, method, secrets,
                            reply = std::make_shared<decltype(reply)>(std::move(reply))] {
-            if (reply->failure) throw Fault{Fault::Kind::away, *reply->failure};
-            return digest({read_result(method, reply->status, reply->body, password),
-                           reply->headers["x-long-polling"], password});
+            if (reply->failure) throw Fault{Fault::Kind::away, secrets.hidden(*reply->failure)};
+            return digest({read_result(method, reply->status, reply->body, secrets),
+                           reply->headers["x-long-polling"], secrets});
         };
         finish_with(work, on_fault);
     };

@@ -4,6 +4,7 @@
 
 #include "platform/background.hpp"
 #include "platform/http.hpp"
+#include "pool/secrets.hpp"
 #include "pool/settings.hpp"
 #include "pool/solo/fault.hpp"
 
@@ -23,7 +24,7 @@ public:
     struct Answer {
         const nlohmann::json& result;
         std::string long_poll_header;
-        const std::string& password;  ///< To keep out of whatever is quoted from the result.
+        const Secrets& secrets;  ///< To keep out of whatever is quoted from the result.
     };
 
     Call(platform::Loop& loop, const Settings& settings) : loop_(loop), settings_(settings) {}

@@ -3,6 +3,7 @@
 
 #include <nlohmann/json_fwd.hpp>
 
+#include "pool/secrets.hpp"
 #include "pool/solo/coinbase.hpp"
 
 namespace adit::pool::solo {
@@ -23,7 +24,7 @@ struct Offer {
 
 /// The result of getblocktemplate. Without an address, a coinbase of the node's own is preferred.
 Offer read_template(const nlohmann::json& result, const pow::Algorithm& algorithm, bool has_address,
-                    const std::string& password);
+                    const Secrets& secrets);
 
 Offer read_getwork(const nlohmann::json& result, const pow::Algorithm& algorithm,
                    std::optional<uint16_t> vote);

@@ -2,7 +2,6 @@
 
 #include "platform/format.hpp"
 #include "platform/text.hpp"
-#include "pool/settings.hpp"
 
 namespace adit::pool::solo {
 namespace {
@@ -28,11 +27,10 @@ Fault::Kind kind_of(const Json& code) {
 
 }  // namespace
 
-Json read_result(std::string_view method, long http_status, const std::string& body,
-                 const std::string& password) {
+Json read_result(std::string_view method, long http_status, const std::string& body, const Secrets& secrets) {
     const auto page = [&] {
         const std::string words = platform::trimmed(body.substr(0, 1000));
-        return formatted("HTTP {}{}", http_status, words.empty() ? "" : " " + quoted(words, password));
+        return formatted("HTTP {}{}", http_status, words.empty() ? "" : " " + secrets.quoted(words));
     };
     if (http_status == 401) throw Fault{Fault::Kind::login, "it refused the login: " + page()};
     if (http_status == 403) throw Fault{Fault::Kind::login, "it does not let this rig in: " + page()};
@@ -43,7 +41,7 @@ Json read_result(std::string_view method, long http_status, const std::string& b
     if (const Json& error = member(reply, "error"); !error.is_null()) {
         const std::string words = error.is_string() ? text(error) : text(member(error, "message"));
         throw Fault{kind_of(member(error, "code")),
-                    formatted("{} fails with {}", method, quoted(words, password))};
+                    formatted("{} fails with {}", method, secrets.quoted(words))};
     }
     if (!reply.contains("result")) {
         const bool wrong_place =

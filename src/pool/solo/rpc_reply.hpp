@@ -2,14 +2,14 @@
 #pragma once
 
 #include "pool/json_fields.hpp"
+#include "pool/secrets.hpp"
 #include "pool/solo/fault.hpp"
 
 namespace adit::pool::solo {
 
 inline constexpr size_t max_reply_bytes = size_t{64} << 20;
 
-/// Throws a Fault for all but a result. No text of it holds `password`.
-Json read_result(std::string_view method, long http_status, const std::string& body,
-                 const std::string& password);
+/// Throws a Fault for all but a result. No text of it holds a secret.
+Json read_result(std::string_view method, long http_status, const std::string& body, const Secrets& secrets);
 
 }  // namespace adit::pool::solo

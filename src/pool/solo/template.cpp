@@ -56,11 +56,11 @@ bool lists(const Json& object, const char* name, std::string_view word) {
 }
 
 /// A rule that starts with '!' changes how a block is made.
-void check_rules(const Json& result, const std::string& password) {
+void check_rules(const Json& result, const Secrets& secrets) {
     const std::set<std::string> known = {"!csv", "!segwit", "!taproot", "!mweb"};
     for (const Json& rule : member(result, "rules")) {
         if (text(rule).starts_with('!') && !known.contains(text(rule)))
-            refuse(formatted("has the rule {}, which adit does not know", quoted(text(rule), password)));
+            refuse(formatted("has the rule {}, which adit does not know", secrets.quoted(text(rule))));
     }
 }
 
@@ -98,21 +98,21 @@ bool names_a_payee(const Json* entry) {
 }
 
 /// Other forks have payees under names of their own, and differ on whether those are paid out of the reward.
-void refuse_unknown_payee(const std::string& name, const Json& value, const std::string& password) {
+void refuse_unknown_payee(const std::string& name, const Json& value, const Secrets& secrets) {
     const auto is_payment = [](const Json* entry) {
         return names_a_payee(entry) && (entry->contains("amount") || entry->contains("value"));
     };
     const bool is_address =
         name != "payee" && platform::lower_case(name).ends_with("payee") && !text(value).empty();
     if (is_address || std::ranges::any_of(entries(value), is_payment))
-        refuse("has a payee of a kind that adit does not know: " + quoted(name, password));
+        refuse("has a payee of a kind that adit does not know: " + secrets.quoted(name));
 }
 
-std::vector<Payment> read_payees(const Json& result, const std::string& password) {
+std::vector<Payment> read_payees(const Json& result, const Secrets& secrets) {
     std::vector<Payment> payees;
     for (const auto& item : result.items()) {
         if (item.key() != "masternode" && item.key() != "superblock") {
-            refuse_unknown_payee(item.key(), item.value(), password);
+            refuse_unknown_payee(item.key(), item.value(), secrets);
             continue;
         }
         for (const Json* entry : entries(item.value())) {
@@ -134,11 +134,11 @@ std::vector<Payment> read_payees(const Json& result, const std::string& password
     return payees;
 }
 
-CoinbaseOrder read_order(const Json& result, const std::string& password) {
+CoinbaseOrder read_order(const Json& result, const Secrets& secrets) {
     CoinbaseOrder order{
         .height = number<uint32_t>(result, "height"),
         .value = number<uint64_t>(result, "coinbasevalue"),
-        .payees = read_payees(result, password),
+        .payees = read_payees(result, secrets),
         .witness_commitment = bytes(member(result, "default_witness_commitment"), "witness commitment"),
         .payload = bytes(member(result, "coinbase_payload"), "coinbase_payload")};
     for (const Json& extra : member(result, "coinbaseaux"))
@@ -149,8 +149,8 @@ CoinbaseOrder read_order(const Json& result, const std::string& password) {
 }  // namespace
 
 Offer read_template(const Json& result, const pow::Algorithm& algorithm, bool has_address,
-                    const std::string& password) {
-    check_rules(result, password);
+                    const Secrets& secrets) {
+    check_rules(result, secrets);
     Offer offer;
     Job& job = offer.job;
     job.algorithm = &algorithm;
@@ -171,7 +171,7 @@ Offer read_template(const Json& result, const pow::Algorithm& algorithm, bool ha
         adopt_coinbase(job, body, bytes(own_coinbase, "coinbasetxn", max_node_coinbase_bytes),
                        lists(result, "mutable", "coinbase/append") || lists(result, "mutable", "coinbase"));
     } else {
-        offer.order = read_order(result, password);
+        offer.order = read_order(result, secrets);
         // Nodes offer a commitment even before segwit is active, and then refuse a witness.
         const bool segwit = lists(result, "rules", "segwit") || lists(result, "rules", "!segwit");
         if (segwit && !offer.order->witness_commitment.empty()) body.coinbase_witness.resize(32);

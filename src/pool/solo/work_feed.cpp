@@ -22,10 +22,12 @@ Json template_request() {
                                           "coinbase/append", "proposal"})}};
 }
 
-/// A proposal can lose a race with a new block, which says nothing against it.
-bool finds_fault(const std::string& verdict) {
-    return !verdict.empty() && !verdict.starts_with("inconclusive") && !verdict.starts_with("stale") &&
-           verdict != "bad-prevblk";
+/// Empty for none. A proposal can lose a race with a new block, which says nothing against it.
+std::string read_fault_found(const Call::Answer& answer) {
+    const std::string verdict = text(answer.result);
+    const bool finds_fault = !verdict.empty() && !verdict.starts_with("inconclusive") &&
+                             !verdict.starts_with("stale") && verdict != "bad-prevblk";
+    return finds_fault ? answer.secrets.quoted(verdict) : "";
 }
 
 }  // namespace
@@ -88,7 +90,7 @@ void WorkFeed::ask(Call& call, const std::optional<LongPoll>& long_poll,
     Json request = template_request();
     if (long_poll) request["longpollid"] = long_poll->id;
     const auto read = [algorithm, has_address = !own_script_.empty()](const Call::Answer& answer) {
-        return read_template(answer.result, *algorithm, has_address, answer.password);
+        return read_template(answer.result, *algorithm, has_address, answer.secrets);
     };
     call.start({"getblocktemplate", json_text(Json::array({request})), limit, path}, read, on_offer,
                on_fault);
@@ -153,13 +155,11 @@ void WorkFeed::propose(const JobPointer& job) {
     request["data"] = block_hex({.job = job, .extranonce2 = pow::Bytes(job->extranonce.free_bytes)});
     if (!job->block_body->work_id.empty()) request["workid"] = job->block_body->work_id;
     const auto on_verdict = [this, job](const std::string& verdict) {
-        if (!finds_fault(verdict)) return announce(job);
-        fail({Fault::Kind::refusal, "it would reject adit's blocks: " + quoted(verdict, settings_.password)});
+        if (verdict.empty()) return announce(job);
+        fail({Fault::Kind::refusal, "it would reject adit's blocks: " + verdict});
     };
-    call_.start(
-        {"getblocktemplate", json_text(Json::array({std::move(request)})), timeout()},
-        [](const Call::Answer& answer) { return text(answer.result); }, on_verdict,
-        [this](const Fault& fault) { fail(fault); });
+    call_.start({"getblocktemplate", json_text(Json::array({std::move(request)})), timeout()},
+                read_fault_found, on_verdict, [this](const Fault& fault) { fail(fault); });
 }
 
 void WorkFeed::announce(const JobPointer& job) {

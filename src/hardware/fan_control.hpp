@@ -1,0 +1,27 @@
+#pragma once
+
+#include "hardware/fan_regulator.hpp"
+#include "hardware/reading.hpp"
+
+namespace adit::hardware {
+
+/// Chooses the speed of one card's fans: the config's while that is safe, full speed when the card nears its
+/// stop temperature, and the driver's own while a temperature is unknown.
+class FanControl {
+public:
+    static constexpr double give_way_margin_c = 5;
+
+    /// For each reading, about once a second. Nothing leaves the fans to the driver.
+    std::optional<int> next(const Controls& controls, const Reading& reading);
+
+    bool is_steering() const { return regulator_.has_value(); }
+
+private:
+    bool is_too_hot(const Controls& controls, const Reading& reading) const;
+
+    std::optional<FanRegulator> regulator_;
+    bool has_given_way_ = false;
+    bool has_memory_sensor_ = false;
+};
+
+}  // namespace adit::hardware
