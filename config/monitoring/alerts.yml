@@ -37,7 +37,8 @@ groups:
       # A card that pauses for its heat cools within minutes, so the pause counts for a while after it.
       - alert: AditCardHot
         expr: |
-          adit_card_temperature_celsius >= 83
+          adit_card_temperature_celsius >= 85
+          or adit_card_memory_temperature_celsius >= 100
           or max without (state) (max_over_time(adit_card_state{state="hot"}[15m])) == 1
         for: 5m
         labels: {severity: warning}

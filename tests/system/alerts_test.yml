@@ -82,7 +82,7 @@ tests:
       - {series: 'adit_card_temperature_celsius{instance="sick", card="0"}', values: 86x30}
       - {series: 'adit_card_temperature_celsius{instance="sick", card="1"}', values: 70 80 65x28}
       - {series: 'adit_card_state{instance="sick", card="1", state="hot"}', values: 0 1 0x28}
-      - {series: 'adit_card_temperature_celsius{instance="sick", card="2"}', values: 78x30}
+      - {series: 'adit_card_temperature_celsius{instance="sick", card="2"}', values: 83x30}
       - {series: 'adit_card_state{instance="sick", card="2", state="hot"}', values: 0x30}
     alert_rule_test:
       - alertname: AditCardHot
