@@ -28,7 +28,7 @@ stage() {
     local -r doc=$1$2/share/doc/adit man=$1$2/share/man/man1
     "$sources/scripts/install.sh" "$work/adit" "$1" "$2"
     mkdir -p "$doc" "$man"
-    copy "$sources" "$doc" README.md docs config ansible
+    copy "$sources" "$doc" README.md CHANGELOG.md docs config ansible
     add_licences "$doc"
     "$sources/packaging/man-page.sh" "$work/adit" | gzip -9 --no-name >"$man/adit.1.gz"
 }
