@@ -29,7 +29,7 @@ public:
     StateFile(const StateFolder& folder, const std::string& name);
     StateFile(const StateFile&) = delete;
     StateFile& operator=(const StateFile&) = delete;
-    ~StateFile() { flush(); }
+    ~StateFile();
 
     /// As `StoredFile::load`, and blocks. Returns what the folder's owner was told, if anything.
     std::string load(const std::function<void(const std::string& text)>& take) const;

@@ -9,9 +9,11 @@
 namespace adit::rig {
 namespace {
 
-/// Signs of life come often in a young run, and then seldom, since a rig's disk is a USB stick.
-constexpr Duration least_alive_gap = std::chrono::seconds(5);
-constexpr Duration most_alive_gap = std::chrono::minutes(10);
+constexpr Duration check_period = std::chrono::seconds(5);
+
+/// Signs of life come with each check in a young run, and then seldom, since a rig's disk is a USB stick.
+constexpr Duration young_run = std::chrono::seconds(30);
+constexpr Duration alive_gap = std::chrono::minutes(10);
 
 constexpr Duration time_to_set_the_clock = std::chrono::hours(1);
 
@@ -30,8 +32,8 @@ Downtime::Downtime(const platform::StateFolder& state, IncidentLog& incidents,
     : incidents_(incidents),
       boot_(platform::boot_id()),
       file_(state, "last-run"),
-      alive_timer_(state.loop, [this] { note_alive(true); }),
-      outage_end_(std::time(nullptr)) {
+      timer_(state.loop, [this] { check(); }),
+      start_time_(std::time(nullptr)) {
     LastRun last;
     file_.load([&](const std::string& text) { last = nlohmann::json::parse(text); });
     const bool same_boot = last.boot == boot_;
@@ -52,27 +54,35 @@ Downtime::Downtime(const platform::StateFolder& state, IncidentLog& incidents,
              same_boot ? "the miner crashed, or was killed" : "it lost power, hung, or was reset"},
             last.alive_at);
     }
-    if (outage_) incidents_.end_at(*outage_, outage_end_);
+    if (outage_) incidents_.end_at(*outage_, start_time_);
     if (same_boot) outage_.reset();
     note_alive(true);
+    timer_.start(check_period, check_period);
 }
 
-int64_t Downtime::start_by_the_clock() const {
-    return std::time(nullptr) - std::lround(to_seconds(Clock::now() - started_at_));
+void Downtime::check() {
+    const Instant now = Clock::now();
+    if (follow_the_clock() || now - started_at_ < young_run || now - noted_at_ >= alive_gap) note_alive(true);
+}
+
+/// True if the clock has been set since the last call.
+bool Downtime::follow_the_clock() {
+    const Duration uptime = Clock::now() - started_at_;
+    const int64_t start_time = std::time(nullptr) - std::lround(to_seconds(uptime));
+    if (std::abs(start_time - start_time_) <= 2) return false;
+    start_time_ = start_time;
+    if (outage_ && uptime < time_to_set_the_clock) incidents_.end_at(*outage_, start_time_);
+    return true;
 }
 
 void Downtime::note_alive(bool running) {
-    const Duration uptime = Clock::now() - started_at_;
-    if (outage_ && uptime < time_to_set_the_clock && std::abs(start_by_the_clock() - outage_end_) > 2) {
-        outage_end_ = start_by_the_clock();
-        incidents_.end_at(*outage_, outage_end_);
-    }
+    noted_at_ = Clock::now();
     file_.save(platform::json_line(LastRun{running, boot_, std::time(nullptr)}) + '\n');
-    if (running) alive_timer_.start(std::clamp(uptime / 4, least_alive_gap, most_alive_gap));
 }
 
 void Downtime::stop(const std::string& why) {
-    alive_timer_.stop();
+    timer_.stop();
+    follow_the_clock();
     note_alive(false);
     incidents_.begin({"stop", "rig", "the miner stopped, as " + why, std::nullopt});
     incidents_.flush();

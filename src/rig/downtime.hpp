@@ -16,18 +16,20 @@ public:
     void stop(const std::string& why);
 
 private:
+    void check();
+    bool follow_the_clock();
     void note_alive(bool running);
-    int64_t start_by_the_clock() const;
 
     IncidentLog& incidents_;
     std::string boot_;
     Instant started_at_ = Clock::now();
+    Instant noted_at_;
     platform::StateFile file_;
-    platform::Timer alive_timer_;
+    platform::Timer timer_;
 
     /// Ended by this start, at a time that changes when the rig's clock is set after a boot.
     std::optional<IncidentLog::Id> outage_;
-    int64_t outage_end_ = 0;
+    int64_t start_time_ = 0;
 };
 
 /// For a miner that cannot go on, once all else has ended: records why, and waits a moment for the webhook.

@@ -91,6 +91,16 @@ def test_a_power_cut_gets_its_length_once_the_clock_is_set(pool, rig):
     assert wait_for(lambda: miner.incidents()[0]["duration_s"]) == pytest.approx(7200, abs=20)
 
 
+def test_steady_mining_writes_no_state(pool, rig):
+    miner = rig.start(pool_section(pool.url), binary=RELEASE)
+    miner.wait_until_mining(0)
+    time.sleep(32)
+    before = {file.name: file.stat().st_mtime_ns for file in rig.state.iterdir()}
+    time.sleep(12)
+    assert "last-run" in before
+    assert {file.name: file.stat().st_mtime_ns for file in rig.state.iterdir()} == before
+
+
 def test_repeats_merge_whatever_the_pool_says_and_survive_a_kill(start_pool, rig):
     numbers = itertools.count()
     pool = start_pool(accept_login=False, refusal=lambda _: f'try "{"x" * next(numbers)}" again')
