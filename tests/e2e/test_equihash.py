@@ -24,7 +24,7 @@ def adit(*arguments, status=0):
 
 @pytest.fixture
 def start_pool(stack):
-    return lambda **settings: stack.enter_context(EquihashPool(port=free_port(), **settings))
+    return lambda **settings: stack.enter_context(EquihashPool(**{"port": free_port(), **settings}))
 
 
 def test_solve_verify_and_hash_agree():

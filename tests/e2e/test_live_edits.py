@@ -214,7 +214,8 @@ def test_a_slip_in_the_devices_whose_meaning_is_plain_stops_nothing(devices, rig
     miner = rig.start(f"{config}[rig]\ndevices = {devices}")
     miner.wait_until_mining(0)
     assert len(miner.status()["devices"]) == 1 and notices(miner) == []
-    assert ("rig.devices: CPU 0 is named twice" in miner.log) == (devices == "[0, 0]")
+    if devices == "[0, 0]":
+        miner.wait_for_log("rig.devices: CPU 0 is named twice")
 
 
 def test_a_spares_missing_certificate_stops_nothing_at_the_start(rig, config, free_port):

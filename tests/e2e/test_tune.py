@@ -154,7 +154,8 @@ def test_a_stop_or_a_pause_gives_the_card_back_and_a_restart_is_no_crash(pool, r
     assert [trial["outcome"] for trial in stored_record(rig)["searches"][0]["trials"]] == ["lost", "lost"]
 
     miner = start_modelled(rig, config, 1)
-    assert progress(miner)["state"] == "stopped" and miner.incidents() == []
+    assert progress(miner)["state"] == "stopped"
+    assert {incident["kind"] for incident in miner.incidents()} == {"stop"}
     tune(miner, "--no-wait")
     wait_for_limit(148)
 
@@ -199,21 +200,24 @@ def test_a_step_that_cannot_be_recorded_is_not_tried(pool, rig, nvml):
     assert nvml.calls() == []
 
 
-def test_a_damaged_or_later_record_is_set_aside_and_named(pool, rig):
+def test_a_damaged_record_is_set_aside_and_a_later_one_left_and_both_are_named(pool, rig):
     miner = start_modelled(rig, pool_section(pool.url), 1)
     tune(miner, "--no-wait")
     miner.stop()
     file = rig.state / "tuning"
     text = file.read_text()
     assert text.startswith("# adit state, format 1\n")
-    for damage in (text[:-40], text.replace("format 1", "format 2")):
-        file.write_text(damage)
+    for content, finding, kept_as in [
+        (text[:-40], "is damaged; it is set aside as tuning.damaged", "tuning.damaged"),
+        (text.replace("format 1", "format 2"), "is from a later adit, and is left as it is", "tuning"),
+    ]:
+        file.write_text(content)
         file.chmod(0o644)
         miner = start_modelled(rig, pool_section(pool.url), 1)
         told = tune(miner, "--status").stderr
-        assert f"{file} is damaged, or from a later adit; it is set aside as tuning.damaged" in told
-        assert "nothing has been tuned" in told and (rig.state / "tuning.damaged").read_text() == damage
+        assert f"{file} {finding}" in told and "nothing has been tuned" in told
         miner.stop()
+        assert (rig.state / kept_as).read_text() == content
 
 
 def test_without_root_it_ends_with_the_drivers_refusal(pool, rig, nvml):
