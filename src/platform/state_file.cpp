@@ -32,11 +32,6 @@ StateFile::StateFile(const StateFolder& folder, const std::string& name)
       disk_(std::make_shared<Disk>(StoredFile(folder.path, name))),
       retry_timer_(folder.loop, [this] { write(); }) {}
 
-// NOLINTNEXTLINE(bugprone-exception-escape): `store` throws only for a file labelled in JSON
-StateFile::~StateFile() {
-    flush();
-}
-
 std::string StateFile::load(const std::function<void(const std::string&)>& take) const {
     std::string finding = disk_->file.load(take);
     if (!finding.empty()) folder_.on_finding(finding);

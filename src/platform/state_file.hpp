@@ -29,7 +29,8 @@ public:
     StateFile(const StateFolder& folder, const std::string& name);
     StateFile(const StateFile&) = delete;
     StateFile& operator=(const StateFile&) = delete;
-    ~StateFile();
+    // NOLINTNEXTLINE(bugprone-exception-escape): `store` throws only for a file labelled in JSON
+    ~StateFile() { flush(); }
 
     /// As `StoredFile::load`, and blocks. Returns what the folder's owner was told, if anything.
     std::string load(const std::function<void(const std::string& text)>& take) const;

@@ -94,11 +94,11 @@ def test_hot_memory_pauses_a_card_with_a_cool_core(start, nvml):
 )
 def test_fans_give_way_before_the_pause(keys, start, nvml):
     miner = start(keys)
-    wait_for(lambda: nvml.settings(0).get("fan_percent", 100) <= 50)
+    wait_for(lambda: nvml.settings(0).get("fan_percent") in range(51))
     assert state_at(miner, nvml, temp_c=89) == "mining"
     wait_for_fans(nvml, 100)
     nvml.set(0, temp_c=60)
-    wait_for(lambda: nvml.settings(0)["fan_percent"] < 100)
+    wait_for(lambda: nvml.settings(0)["fan_percent"] in range(100))
 
 
 def test_a_card_that_was_hot_stays_paused_without_its_temperature(start, nvml):

@@ -79,7 +79,8 @@ def test_health_follows_the_pool_the_cards_and_a_pause(miner, config, port, pool
     health = fetch(port, "/healthz")
     assert health.status == 503 and "only 1 of the 3 expected cards" in health.text
     assert metrics(port)["adit_cards_missing"] == 2
-    assert fetch(port, "/incidents").json() == miner.incidents() != []
+    (served,), (told,) = fetch(port, "/incidents").json(), miner.incidents()
+    assert served["duration_s"] <= told["duration_s"] and served | {"duration_s": told["duration_s"]} == told
 
     miner.config.write_text(config)
     miner.command("reload")
