@@ -10,17 +10,19 @@ namespace adit::cli {
 Mining::Mining(Session& session, const config::Config& config, rig::ConfigSource source,
                const MiningOptions& options, const std::vector<std::string>& sockets)
     : loop_(session.loop()),
-      supervisor_(loop_, config,
-                  {.devices = session.all_devices(),
-                   .chosen_by_flag = session.options().devices,
-                   .tuning = session.options().tuning,
-                   .helper = {options.helper_socket, source.path, options.state_dir},
-                   .listing_failure = session.card_list().failure,
-                   .last_seen_alive = api::last_sign_of_life(sockets)},
-                  [this, limit = options.shares_limit] {
-                      live_config_.share_accepted();
-                      if (supervisor_.accepted() == limit) stop("the limit of shares is reached");
-                  }),
+      supervisor_(
+          loop_, config,
+          {.devices = session.all_devices(),
+           .chosen_by_flag = session.options().devices,
+           .tuning = session.options().tuning,
+           .helper = {options.helper_socket, source.path, options.state_dir},
+           .listing_failure = session.card_list().failure,
+           .last_seen_alive = api::last_sign_of_life(sockets)},
+          [this, limit = options.shares_limit] {
+              live_config_.share_accepted();
+              if (supervisor_.accepted() == limit) stop("the limit of shares is reached");
+          },
+          [this](const rig::DeadEnd& dead_end) { live_config_.turn_back(dead_end); }),
       live_config_(loop_, std::move(source), supervisor_,
                    [this] { ports_.configure(supervisor_.config().api); }),
       ports_(

@@ -30,6 +30,7 @@ LiveConfig::LiveConfig(platform::Loop& loop, ConfigSource source, Supervisor& su
       whole_good_file_(supervisor.state(), whole_last_good_file),
       trial_file_(supervisor.state(), on_trial_file),
       trial_timer_(loop, [this] { trial_timed_out(); }),
+      way_back_timer_(loop, [this] { take_way_back(); }),
       on_last_good_(loop, supervisor.incidents()),
       refused_(loop, supervisor.incidents()),
       missing_file_(loop, supervisor.incidents()),
@@ -96,6 +97,7 @@ LiveConfig::Outcome LiveConfig::reload() {
 
 void LiveConfig::use(config::Config config, const std::string& text) {
     source_.text = text;
+    way_back_.reset();
     supervisor_.reconfigure(std::move(config));
     on_changed_();
     check_files();
@@ -156,6 +158,32 @@ void LiveConfig::trial_timed_out() {
                 "going back to the last good config");
     end_trial("failed");
     use(good_config_, good_text_);
+}
+
+void LiveConfig::turn_back(const DeadEnd& dead_end) {
+    if (way_back_) return;
+    const std::vector<pool::Settings>& tried = supervisor_.config().pools;
+    // An older wallet must not take over only because the cards have a fault.
+    const auto is_untried = [&](const pool::Settings& pool) {
+        return dead_end.is_of_cards
+                   ? std::ranges::count(tried, pool.algorithm, &pool::Settings::algorithm) == 0
+                   : std::ranges::count(tried, pool) == 0;
+    };
+    const auto may_serve = [&](const config::Config& good) {
+        return std::ranges::any_of(good.pools, is_untried);
+    };
+
+    if (source_.problem.empty() && trial_state_ != "running")
+        way_back_ = source_.fall_back(source_.path + ": " + dead_end.why, may_serve);
+    if (!way_back_) throw std::runtime_error(dead_end.why);
+    way_back_timer_.start({});
+}
+
+void LiveConfig::take_way_back() {
+    if (!way_back_) return;
+    set_problem(source_.problem, "MINING ON THE LAST GOOD CONFIG INSTEAD");
+    use(*way_back_, source_.text);
+    keep_as_good();
 }
 
 void LiveConfig::keep_as_good() {

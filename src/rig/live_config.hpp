@@ -27,6 +27,10 @@ public:
 
     void share_accepted();
 
+    /// Goes to the config that was the last good one at the start. Throws, to end the run, if that would
+    /// fare no better.
+    void turn_back(const DeadEnd& dead_end);
+
     ConfigSnapshot snapshot() const { return {absolute_path_, source_.problem, trial_state_}; }
 
 private:
@@ -47,6 +51,7 @@ private:
     void follow_trial();
     void end_trial(const char* state);
     void trial_timed_out();
+    void take_way_back();
     void keep_as_good();
     void set_problem(const std::string& problem, const char* consequence);
     void check_files();
@@ -67,6 +72,9 @@ private:
     std::optional<FailedTrial> failed_trial_;
     std::string trial_state_ = "none";
     platform::Timer trial_timer_;
+
+    std::optional<config::Config> way_back_;
+    platform::Timer way_back_timer_;  ///< A dead end is met deep in the parts that a new config replaces.
 
     Condition on_last_good_;
     Condition refused_;

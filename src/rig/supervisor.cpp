@@ -39,10 +39,11 @@ std::string pool_topic(std::string text) {
 }  // namespace
 
 Supervisor::Supervisor(platform::Loop& loop, config::Config config, Options options,
-                       std::function<void()> on_accepted)
+                       std::function<void()> on_accepted, std::function<void(const DeadEnd&)> on_dead_end)
     : config_(std::move(config)),
       options_(std::move(options)),
       on_accepted_(std::move(on_accepted)),
+      on_dead_end_(std::move(on_dead_end)),
       ticked_at_(loop.now()),
       state_{loop, options_.helper.state_dir},
       incidents_(state_, config_),
@@ -82,7 +83,7 @@ Station::Surroundings Supervisor::station_surroundings(platform::Loop& loop) {
                 [this](const std::string& why) {
                     const auto hopeless = [](const auto& entry) { return entry.second.hopeless(); };
                     if (accepted_ == 0 && std::ranges::all_of(stations_, hopeless))
-                        throw std::runtime_error(why);
+                        on_dead_end_({.why = why, .is_of_cards = true});
                 }};
 }
 
@@ -110,7 +111,7 @@ pool::PoolList::Events Supervisor::pool_events() {
             .on_pool_stopped =
                 [this] {
                     if (!had_work_ && groups_.all_stopped())
-                        throw std::runtime_error("no pool or node is left to mine at");
+                        on_dead_end_({.why = "no pool or node is left to mine at"});
                 }};
 }
 

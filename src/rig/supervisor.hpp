@@ -11,8 +11,13 @@
 
 namespace adit::rig {
 
-/// Joins the pools to the cards: jobs one way, shares the other. It mines while the loop runs, and ends the
-/// run with an exception only if no card, or no pool, has any prospect of working.
+/// Nothing has been mined in this run, and no card, or no pool, has any prospect of working.
+struct DeadEnd {
+    std::string why;
+    bool is_of_cards = false;  ///< Rather than of the pools.
+};
+
+/// Joins the pools to the cards: jobs one way, shares the other. It mines while the loop runs.
 class Supervisor {
 public:
     struct Options {
@@ -25,7 +30,7 @@ public:
     };
 
     Supervisor(platform::Loop& loop, config::Config config, Options options,
-               std::function<void()> on_accepted);
+               std::function<void()> on_accepted, std::function<void(const DeadEnd&)> on_dead_end);
 
     /// Throws config::Error for a config that these cards cannot follow, and returns what to warn of.
     std::vector<std::string> vet(const config::Config& config) const;
@@ -76,6 +81,7 @@ private:
     config::Backend backend_at_start_ = config_.backend;
     Options options_;
     std::function<void()> on_accepted_;
+    std::function<void(const DeadEnd&)> on_dead_end_;
     Instant started_at_ = Clock::now();
     Instant ticked_at_;
     bool paused_ = false;  ///< As asked.
