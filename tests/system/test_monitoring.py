@@ -81,7 +81,8 @@ def test_promtool_passes_the_config_and_the_rules():
     promtool("test", "rules", Path(__file__).with_name("alerts_test.yml"))
 
 
-def test_prometheus_scrapes_a_miner_and_answers_every_query(start, stack, port, tmp_path):
+def test_prometheus_scrapes_a_miner_and_answers_every_query(start, stack, rig, port, tmp_path):
+    rig.nvml.set(0, memory_temp_c=70)
     start(name=MARKUP + "é", expected_gpus=4)
     text = fetch(port, "/metrics").text
     promtool("check", "metrics", input=text)
@@ -197,7 +198,8 @@ def test_the_page_shows_a_day_on_a_phone_and_a_desktop(start, stack, rig, port):
         assert browser.texts("#cards [data-heading=temp]") == ["61 °C", "64 °C", "58 °C"]
         assert browser.texts("#totals b")[2:] == ["64 °C", "366 W"]
         assert browser.texts("#pools [data-heading=state]")[1] == "mining"
-        assert "no such login" in browser.texts("#incidents p")[0]
+        incidents = "".join(browser.texts("#incidents p"))
+        assert "no such login" in incidents and "the miner stopped" in incidents
         for path in browser.value(
             "[...document.querySelectorAll('path')].map(path => path.getAttribute('d'))"
         ):
@@ -229,7 +231,9 @@ def test_markup_stays_text_on_the_page(start, stack, rig, port):
     assert browser.texts("h1") == [MARKUP + "x" * 80] and browser.driver.title.startswith(MARKUP)
     assert "<i>card</i>" in browser.texts("#cards td")[0]
     assert MARKUP in "".join(browser.texts("#incidents p"))
-    assert browser.texts("#notices p") == ["only 3 of the 4 expected cards are in use"]
+    missing, spare = browser.texts("#notices p")
+    assert missing == "only 3 of the 4 expected cards are in use"
+    assert spare.startswith("mining at the spare pool") and MARKUP in spare
     assert browser.texts("img, i") == [] and browser.value("window.hacked") is None
     browser.assert_sound(PHONE)
     browser.save_screenshot(PHONE, "markup")
