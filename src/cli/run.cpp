@@ -14,13 +14,6 @@ std::string config_path_for(const Options& options) {
                                                                                       : "";
 }
 
-/// A terminal's user who has no card or driver is told at once. A driver in a fault may recover, and a reboot
-/// may bring back cards that the config counts on.
-bool is_worth_waiting(const rig::CardList& list, const config::Config& config) {
-    const bool counts_on_cards = config.expected_gpus > 0 || !config.devices.empty();
-    return !list.permanent || (counts_on_cards && config.watchdog.recovery.reboot);
-}
-
 /// A config that names no card is at fault, unless the last good one names none either: then the cards are
 /// missing.
 void fall_back_if_no_card(config::Config& config, rig::ConfigSource& source, const Session& session) {
@@ -39,7 +32,8 @@ void mine(const Options& options, config::Config config, rig::ConfigSource sourc
     if (!device.backend) device.backend = config.backend;
     Session session(device, Session::WithoutCard::go_on);
     const rig::CardList& list = session.card_list();
-    if (!list.failure.empty() && !is_worth_waiting(list, config)) throw std::runtime_error(list.failure);
+    // A driver in a fault may recover. With no driver or no card at all, neither a wait nor a reboot helps.
+    if (!list.failure.empty() && list.permanent) throw std::runtime_error(list.failure);
     fall_back_if_no_card(config, source, session);
 
     announce_start();
