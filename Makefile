@@ -80,10 +80,10 @@ NO_CUDA := kernels/cuda/absent.cpp
 include kernels/kawpow/kawpow.mk
 KERNELS := $(KAWPOW_COMPILER) $(call objects,$(filter-out $(NO_CUDA),$(wildcard kernels/*.cpp kernels/*/*.cpp)) \
 	$(if $(NVCC),$(wildcard kernels/*/*.cu),$(NO_CUDA)))
-POW := $(call objects,$(wildcard src/pow/*.cpp src/pow/*/*.cpp))
+POW := $(call objects,$(wildcard src/pow/*.cpp src/pow/*/*.cpp src/algo/*.cpp))
 # ccache cannot keep what embeds other files, so this one is never joined to its folder.
 PAGE := src/api/page.cpp
-CORE := $(call folder_objects,$(filter-out src/cli/% src/pow/% $(PAGE),$(wildcard src/*/*.cpp src/*/*/*.cpp))) $(call objects,$(PAGE))
+CORE := $(call folder_objects,$(filter-out src/cli/% src/pow/% src/algo/% $(PAGE),$(wildcard src/*/*.cpp src/*/*/*.cpp))) $(call objects,$(PAGE))
 CLI := $(call folder_objects,$(wildcard src/cli/*.cpp))
 TEST_SUPPORT := $(call objects,$(wildcard tests/support/*.cpp))
 UNIT_TESTS := $(call folder_objects,$(wildcard tests/unit/*.cpp))
@@ -198,7 +198,7 @@ $(addprefix $(BUILD)/,adit unit-tests gpu-tests emulated-tests resource-probe): 
 	@$(CXX) $(CXXFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(if $(filter %-tests,$@),-lgtest_main -lgmock -lgtest) $(LIBRARIES)
 
 PARSERS := $(call folder_objects,$(wildcard $(addprefix src/,config/*.cpp platform/*.cpp pool/*.cpp pool/solo/*.cpp))) \
-	$(call objects,$(addprefix src/,api/ccminer_reply.cpp api/request.cpp hardware/messages.cpp rig/work_source.cpp worker/messages.cpp))
+	$(call objects,$(addprefix src/,api/ccminer_reply.cpp api/request.cpp hardware/messages.cpp rig/work/work_source.cpp worker/messages.cpp))
 $(BUILD)/%.fuzzer: $(call objects,tests/fuzz/%.cpp) $(PARSERS) $(POW)
 	@echo "  LINK $@"
 	@$(CXX) $(CXXFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)

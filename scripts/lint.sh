@@ -22,7 +22,7 @@ mypy --no-error-summary
 # One line of arguments for each run of clang-tidy. Most of its time goes on the libraries' headers, so it
 # takes a folder's files as one, where their private names do not clash.
 tidy_runs() {
-    local -r joined='^(src/(api|cli|config|hardware|platform|pool|pool/solo|rig|tune|worker)|tests/unit)/[^/]+$'
+    local -r joined='^(src/(api|cli|config|hardware|platform|pool|pool/solo|rig|rig/[a-z]+|tune|worker)|tests/unit)/[^/]+$'
     files '*.cpp' | tr '\0' '\n' | awk -v joined="$joined" -v flags="$*" '
         { key = $0; if (key ~ joined) sub(/[^/]+$/, "", key) }
         key in run { run[key] = run[key] " -include " $0; next }

@@ -13,7 +13,7 @@ CcminerServer::CcminerServer(platform::Loop& loop, const platform::Endpoint& add
                              platform::Listener::Admit admit, Handler snapshot)
     : loop_(loop),
       snapshot_(std::move(snapshot)),
-      visits_(loop),
+      limiter_(loop),
       listener_(
           loop, platform::listen_on_address(address),
           [this](platform::Descriptor socket) { accept(std::move(socket)); }, std::move(admit)) {}
@@ -23,11 +23,11 @@ void CcminerServer::accept(platform::Descriptor socket) {
     client->socket = std::move(socket);
     client->poll.emplace(loop_, client->socket.get(), [this, client](platform::Poll::Ready ready) {
         if (ready.writable ? transmit(*client) : receive(*client)) return;
-        visits_.end(client->socket.get());
+        limiter_.end(client->socket.get());
         clients_.erase(client);
     });
     client->poll->watch({.readable = true, .writable = false});
-    visits_.begin(client->socket.get());
+    limiter_.begin(client->socket.get());
 }
 
 bool CcminerServer::receive(Client& client) {

@@ -2,9 +2,9 @@
 
 #include <list>
 
+#include "platform/connection_limiter.hpp"
 #include "platform/listener.hpp"
 #include "platform/throttle.hpp"
-#include "platform/visits.hpp"
 #include "rig/snapshot.hpp"
 
 namespace adit::api {
@@ -36,8 +36,8 @@ private:
 
     platform::Loop& loop_;
     Handler snapshot_;
-    platform::Throttle requests_{platform::Visits::max_requests_a_second, std::chrono::seconds(1)};
-    platform::Visits visits_;
+    platform::Throttle requests_{platform::ConnectionLimiter::max_requests_a_second, std::chrono::seconds(1)};
+    platform::ConnectionLimiter limiter_;
     platform::Listener listener_;
     std::list<Client> clients_;
 };

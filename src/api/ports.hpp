@@ -3,7 +3,7 @@
 #include "api/ccminer_server.hpp"
 #include "api/recorder.hpp"
 #include "platform/http_server.hpp"
-#include "rig/incident_log.hpp"
+#include "rig/incidents/incident_log.hpp"
 
 namespace adit::api {
 

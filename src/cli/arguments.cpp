@@ -53,7 +53,7 @@ CLI::Option* add_algorithm(CLI::App& command, Options& options, const std::strin
     const auto read = [&options](const std::string& name) {
         options.algorithm = config::parsed_flag("-a", name, config::parse_algorithm);
     };
-    return command.add_option_function<std::string>("-a,--algo", read, pow::algorithm_names() + remark)
+    return command.add_option_function<std::string>("-a,--algo", read, algo::algorithm_names() + remark)
         ->type_name("ALGO");
 }
 
@@ -93,11 +93,11 @@ void add_device_flags(CLI::App& command, DeviceOptions& device) {
         ->delimiter(',')
         ->allow_extra_args(false)
         ->type_name("LIST");
-    add_number<size_t>(command, "--shared-kb", device.tuning.shared_kb, 0, 1024,
+    add_number<size_t>(command, "--shared-kb", device.overrides.shared_kb, 0, 1024,
                        "Hold kernels to this much shared memory a block");
     const auto read_intensities = [&device](const std::vector<std::string>& list) {
         for (const std::string& text : list)
-            device.tuning.intensities.push_back(read_number("-i", text, 0.0, 31.0));
+            device.overrides.intensities.push_back(read_number("-i", text, 0.0, 31.0));
     };
     command
         .add_option_function<std::vector<std::string>>(
@@ -137,7 +137,7 @@ void add_change_flags(CLI::App& command, Options& options) {
 }
 
 void add_pool_flags(CLI::App& command, config::Flags& pool) {
-    add_optional(command, "-a,--algo", pool.algorithm, pow::algorithm_names())->type_name("ALGO");
+    add_optional(command, "-a,--algo", pool.algorithm, algo::algorithm_names())->type_name("ALGO");
     command
         .add_option("-o,--url", pool.urls, "The pool or node, in place of the file's; repeat it for spares")
         ->allow_extra_args(false)

@@ -9,7 +9,7 @@
 #include "platform/log.hpp"
 #include "platform/text.hpp"
 #include "pow/dag/input.hpp"
-#include "rig/practice.hpp"
+#include "rig/work/benchmark_work.hpp"
 
 namespace adit::cli {
 namespace {
@@ -19,15 +19,15 @@ constexpr Duration warm_up = std::chrono::milliseconds(500);
 
 struct Measurement {
     std::optional<Instant> first_progress;
-    std::optional<rig::Card::Counters> start;
+    std::optional<rig::WorkerProcess::Counters> start;
     std::optional<double> rate;
     double puzzle_rate = 0;
     bool unfit = false;
-    rig::Card::Counters counters;
+    rig::WorkerProcess::Counters counters;
     hardware::WattMean power;
 
     /// Readings are taken as batches end, so the rate is of whole batches over the time that they took.
-    void update(const rig::Card::Counters& now, Duration length) {
+    void update(const rig::WorkerProcess::Counters& now, Duration length) {
         counters = now;
         if (!first_progress) first_progress = now.reading.at;
         if (!start && now.reading.at - *first_progress >= warm_up) start = now;
@@ -77,33 +77,36 @@ void read_watts(std::optional<hardware::Link>& link, Session& session,
 }
 
 /// All devices run together, and go on until the last has been measured.
-void measure(Session& session, const pow::Algorithm& algorithm, uint32_t height, Duration length,
+void measure(Session& session, const algo::Algorithm& algorithm, uint32_t height, Duration length,
              std::vector<Measurement>& measurements) {
     measurements.assign(session.devices().size(), {});
-    const auto next_task = [&](const rig::Card& /*card*/) { return rig::practice_task(algorithm, height); };
+    const auto next_task = [&](const rig::WorkerProcess& /*worker*/) {
+        return rig::benchmark_task(algorithm, height);
+    };
     const auto stop_if_over = [&] {
         if (std::ranges::all_of(measurements, &Measurement::is_over)) session.loop().stop();
     };
-    const auto on_progress = [&](const rig::Card& card) {
-        measurements[card.position()].update(card.counters(), length);
+    const auto on_progress = [&](const rig::WorkerProcess& worker) {
+        measurements[worker.position()].update(worker.counters(), length);
         stop_if_over();
     };
-    session.run_offline({.next_task = next_task, .on_progress = on_progress}, [&](const rig::Card& card) {
-        measurements[card.position()].unfit = true;
-        stop_if_over();
-    });
+    session.run_offline({.next_task = next_task, .on_progress = on_progress},
+                        [&](const rig::WorkerProcess& worker) {
+                            measurements[worker.position()].unfit = true;
+                            stop_if_over();
+                        });
 }
 
 /// Today's, unless the flag names another. Only KawPow and Etchash have a use for it.
-uint32_t bench_height(Options options, const pow::Algorithm& algorithm) {
+uint32_t bench_height(Options options, const algo::Algorithm& algorithm) {
     if (algorithm.dag == nullptr && (options.algorithm == nullptr || !options.height)) return 0;
     options.algorithm = &algorithm;
     return options.height ? height_argument(options) : algorithm.dag->height_at(std::time(nullptr));
 }
 
-nlohmann::ordered_json bench_row(const pow::Algorithm& algorithm, const rig::Device& device,
+nlohmann::ordered_json bench_row(const algo::Algorithm& algorithm, const rig::Device& device,
                                  const Measurement& measurement) {
-    const rig::Card::Counters& counters = measurement.counters;
+    const rig::WorkerProcess::Counters& counters = measurement.counters;
     nlohmann::ordered_json row = {{"algo", algorithm.name},        {"device", device.index},
                                   {"name", device.card.name},      {"rate", *measurement.rate},
                                   {"unit", algorithm.unit()},      {"batch", counters.batch},
@@ -126,7 +129,7 @@ int bench(const Options& options) {
     std::vector<Measurement> measurements;
     std::optional<hardware::Link> link;
     read_watts(link, session, measurements);
-    for (const pow::Algorithm* algorithm : chosen_algorithms(options, session)) {
+    for (const algo::Algorithm* algorithm : chosen_algorithms(options, session)) {
         const uint32_t height = bench_height(options, *algorithm);
         measure(session, *algorithm, height, from_seconds(options.seconds), measurements);
         for (size_t i = 0; i < measurements.size(); ++i) {

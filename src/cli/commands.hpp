@@ -3,7 +3,7 @@
 #pragma once
 
 #include "config/config.hpp"
-#include "rig/tuning.hpp"
+#include "rig/workers/launch_overrides.hpp"
 #include "tune/messages.hpp"
 
 namespace adit::cli {
@@ -11,7 +11,7 @@ namespace adit::cli {
 struct DeviceOptions {
     std::optional<config::Backend> backend;
     std::vector<std::string> devices;
-    rig::Tuning tuning;
+    rig::LaunchOverrides overrides;
 };
 
 struct MiningOptions {
@@ -36,7 +36,7 @@ struct Options {
     std::string config_path;
     std::string new_config_path;
     double confirm_s = 0;  ///< 0 for no trial.
-    const pow::Algorithm* algorithm = nullptr;
+    const algo::Algorithm* algorithm = nullptr;
     bool json = false;
     double seconds = 5;
     std::string header_hex;

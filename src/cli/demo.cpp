@@ -6,8 +6,8 @@
 namespace adit::cli {
 
 int demo(const Options& options) {
-    const pow::Algorithm& algorithm =
-        options.algorithm != nullptr ? *options.algorithm : pow::algorithms().front();
+    const algo::Algorithm& algorithm =
+        options.algorithm != nullptr ? *options.algorithm : algo::algorithms().front();
     Session session(options.device, Session::WithoutCard::use_cpu);
     announce_start();
 

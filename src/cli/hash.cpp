@@ -34,7 +34,7 @@ void print_hash_and_mix(const Options& options) {
 }  // namespace
 
 int hash(const Options& options) {
-    const pow::Algorithm& algorithm = *options.algorithm;
+    const algo::Algorithm& algorithm = *options.algorithm;
     if (algorithm.dag != nullptr) {
         print_hash_and_mix(options);
         return 0;

@@ -3,7 +3,7 @@
 #include "platform/format.hpp"
 #include "platform/stored_file.hpp"
 #include "platform/text.hpp"
-#include "rig/incident.hpp"
+#include "rig/incidents/incident.hpp"
 
 namespace adit::cli {
 namespace {

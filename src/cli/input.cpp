@@ -15,7 +15,7 @@ pow::Bytes hex_argument(std::string_view what, std::string_view text) {
 }
 
 uint32_t height_argument(const Options& options) {
-    const pow::Algorithm& algorithm = *options.algorithm;
+    const algo::Algorithm& algorithm = *options.algorithm;
     if (algorithm.dag == nullptr)
         throw config::Error(formatted("--height: {} has no use for it", algorithm.name));
     if (!options.height)

@@ -14,7 +14,7 @@ Mining::Mining(Session& session, const config::Config& config, rig::ConfigSource
           loop_, config,
           {.devices = session.all_devices(),
            .chosen_by_flag = session.options().devices,
-           .tuning = session.options().tuning,
+           .overrides = session.options().overrides,
            .helper = {options.helper_socket, source.path, options.state_dir},
            .listing_failure = session.card_list().failure,
            .last_seen_alive = api::last_sign_of_life(sockets)},

@@ -39,7 +39,7 @@ worker::Work work_to_scan(const Options& options) {
 }
 
 /// A worker counts in 32 bits. The nonces of KawPow and Etchash have an upper half too, in the header.
-void start_at(const pow::Algorithm& algorithm, worker::Work& work, uint64_t nonce) {
+void start_at(const algo::Algorithm& algorithm, worker::Work& work, uint64_t nonce) {
     work.first_nonce = static_cast<uint32_t>(nonce);
     if (algorithm.dag == nullptr) return;
     auto input = pow::dag::Input::unpacked(work.header);
@@ -47,7 +47,7 @@ void start_at(const pow::Algorithm& algorithm, worker::Work& work, uint64_t nonc
     work.header = input.packed();
 }
 
-uint64_t start_of(const pow::Algorithm& algorithm, const worker::Work& work) {
+uint64_t start_of(const algo::Algorithm& algorithm, const worker::Work& work) {
     return algorithm.dag != nullptr ? pow::dag::Input::unpacked(work.header).nonce : work.first_nonce;
 }
 
@@ -55,13 +55,13 @@ uint64_t start_of(const pow::Algorithm& algorithm, const worker::Work& work) {
 
 int scan(const Options& options) {
     const worker::Work work = work_to_scan(options);
-    const pow::Algorithm& algorithm = *options.algorithm;
+    const algo::Algorithm& algorithm = *options.algorithm;
     if (options.count == 0) return 0;
     Session session(options.device, Session::WithoutCard::use_cpu);
 
     uint64_t given = 0;
     std::map<uint64_t, Piece> pieces;  // by first nonce
-    const auto next_task = [&](const rig::Card& /*card*/) -> std::optional<rig::Task> {
+    const auto next_task = [&](const rig::WorkerProcess& /*worker*/) -> std::optional<rig::Task> {
         if (given == options.count) return std::nullopt;
         rig::Task task{work};
         start_at(algorithm, task.work, options.start + given);
@@ -71,13 +71,14 @@ int scan(const Options& options) {
         given += task.work.count;
         return task;
     };
-    const auto on_found = [&](const rig::Card& /*card*/, const rig::Task& task, const worker::Found& found) {
+    const auto on_found = [&](const rig::WorkerProcess& /*worker*/, const rig::Task& task,
+                              const worker::Found& found) {
         const uint64_t start = start_of(algorithm, task.work);
         pieces[start].lines += formatted("{}\n", start + (found.nonce - task.work.first_nonce));
     };
-    const auto on_done = [&](const rig::Card& card, const rig::Task& task) {
-        if (card.counters().wrong > 0) {
-            throw std::runtime_error(card.device().label() +
+    const auto on_done = [&](const rig::WorkerProcess& worker, const rig::Task& task) {
+        if (worker.counters().wrong > 0) {
+            throw std::runtime_error(worker.device().label() +
                                      ": it gave wrong results, so it may have missed nonces too");
         }
         pieces[start_of(algorithm, task.work)].done = true;

@@ -14,7 +14,7 @@ constexpr uint32_t dag_nonces_tested = 100;
 constexpr uint64_t puzzles_tested = 32;
 
 /// The nonces around a real block's, at a target that one in four meets. That takes every path of a chain.
-worker::Work known_work(const pow::Algorithm& algorithm) {
+worker::Work known_work(const algo::Algorithm& algorithm) {
     worker::Work work;
     work.algorithm = algorithm.name;
     work.header = *pow::from_hex(algorithm.known_header);
@@ -27,7 +27,7 @@ worker::Work known_work(const pow::Algorithm& algorithm) {
     return work;
 }
 
-std::set<uint32_t> reference_answer(const pow::Algorithm& algorithm, const worker::Work& work) {
+std::set<uint32_t> reference_answer(const algo::Algorithm& algorithm, const worker::Work& work) {
     std::optional<pow::dag::WholeEpoch> epoch;
     const pow::dag::Input input = pow::dag::Input::unpacked(work.header);
     if (algorithm.dag != nullptr) epoch.emplace(*algorithm.dag, algorithm.dag->epoch_at(input.height));
@@ -58,7 +58,7 @@ uint64_t solutions_lacking(const pow::equihash::Parameters& parameters, uint64_t
 }
 
 /// The host cannot list the solutions of a large set, but it can verify and count them.
-worker::Work known_puzzles(const pow::Algorithm& algorithm) {
+worker::Work known_puzzles(const algo::Algorithm& algorithm) {
     return {.algorithm = std::string(algorithm.name),
             .header = pow::Bytes(algorithm.header_size()),
             .target = pow::Target::easiest(),
@@ -67,7 +67,7 @@ worker::Work known_puzzles(const pow::Algorithm& algorithm) {
 }
 
 /// Prints a line for each device, and says whether all passed. `named` holds an unfit card against it.
-bool test(Session& session, const pow::Algorithm& algorithm, bool named) {
+bool test(Session& session, const algo::Algorithm& algorithm, bool named) {
     struct Outcome {
         bool given = false;
         bool unfit = false;
@@ -77,30 +77,32 @@ bool test(Session& session, const pow::Algorithm& algorithm, bool named) {
     };
     const bool solved = algorithm.is_equihash();
     // The known block is of one chain, and another's rule would put it in another epoch.
-    const pow::Algorithm& base = pow::find_algorithm(algorithm.kernel);
+    const algo::Algorithm& base = algo::find_algorithm(algorithm.kernel);
     const worker::Work work = solved ? known_puzzles(base) : known_work(base);
     std::vector<Outcome> outcomes(session.devices().size(),
                                   {.missing = solved ? std::set<uint32_t>() : reference_answer(base, work)});
     size_t done = 0;
-    const auto next_task = [&](const rig::Card& card) -> std::optional<rig::Task> {
-        if (std::exchange(outcomes[card.position()].given, true)) return std::nullopt;
+    const auto next_task = [&](const rig::WorkerProcess& worker) -> std::optional<rig::Task> {
+        if (std::exchange(outcomes[worker.position()].given, true)) return std::nullopt;
         return rig::Task{work, {}, {}};
     };
-    const auto on_found = [&](const rig::Card& card, const rig::Task& /*task*/, const worker::Found& found) {
-        outcomes[card.position()].missing.erase(found.nonce);
-        ++outcomes[card.position()].found;
+    const auto on_found = [&](const rig::WorkerProcess& worker, const rig::Task& /*task*/,
+                              const worker::Found& found) {
+        outcomes[worker.position()].missing.erase(found.nonce);
+        ++outcomes[worker.position()].found;
     };
-    const auto finish = [&](const rig::Card& card) {
-        outcomes[card.position()].wrong = card.counters().wrong;
+    const auto finish = [&](const rig::WorkerProcess& worker) {
+        outcomes[worker.position()].wrong = worker.counters().wrong;
         if (++done == outcomes.size()) session.loop().stop();
     };
-    session.run_offline({.next_task = next_task,
-                         .on_found = on_found,
-                         .on_done = [&](const rig::Card& card, const rig::Task& /*task*/) { finish(card); }},
-                        [&](const rig::Card& card) {
-                            outcomes[card.position()].unfit = true;
-                            finish(card);
-                        });
+    session.run_offline(
+        {.next_task = next_task,
+         .on_found = on_found,
+         .on_done = [&](const rig::WorkerProcess& worker, const rig::Task& /*task*/) { finish(worker); }},
+        [&](const rig::WorkerProcess& worker) {
+            outcomes[worker.position()].unfit = true;
+            finish(worker);
+        });
 
     bool all_passed = true;
     for (size_t i = 0; i < outcomes.size(); ++i) {
@@ -124,7 +126,7 @@ bool test(Session& session, const pow::Algorithm& algorithm, bool named) {
 int selftest(const Options& options) {
     Session session(options.device, Session::WithoutCard::use_cpu);
     bool all_passed = true;
-    for (const pow::Algorithm* algorithm : chosen_algorithms(options, session))
+    for (const algo::Algorithm* algorithm : chosen_algorithms(options, session))
         all_passed = test(session, *algorithm, options.algorithm != nullptr) && all_passed;
     return all_passed ? 0 : 1;
 }

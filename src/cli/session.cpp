@@ -42,27 +42,29 @@ void Session::choose_among(std::vector<rig::Device> all, bool keep_unusable) {
     devices_ = std::move(chosen);
 }
 
-void Session::run_offline(rig::Card::Events events, const std::function<void(const rig::Card&)>& on_unfit) {
-    events.on_fault = [&](const rig::Card& card, const rig::Fault& fault, bool permanent) {
-        const std::string text = card.device().label() + ": " + fault.text;
+void Session::run_offline(rig::WorkerProcess::Events events,
+                          const std::function<void(const rig::WorkerProcess&)>& on_unfit) {
+    events.on_fault = [&](const rig::WorkerProcess& worker, const rig::Fault& fault, bool permanent) {
+        const std::string text = worker.device().label() + ": " + fault.text;
         if (!permanent || !on_unfit) throw std::runtime_error(text);
         log::warning("{}", text);
-        on_unfit(card);
+        on_unfit(worker);
     };
-    rig::Crew crew(loop_);
-    for (const rig::Device& device : devices_) crew.add(device, {.tuning = options_.tuning}, events);
+    rig::WorkerLauncher launcher(loop_);
+    for (const rig::Device& device : devices_)
+        launcher.add(device, {.overrides = options_.overrides}, events);
     loop_.run();
 }
 
-std::vector<const pow::Algorithm*> chosen_algorithms(const Options& options, const Session& session) {
+std::vector<const algo::Algorithm*> chosen_algorithms(const Options& options, const Session& session) {
     if (options.algorithm != nullptr) return {options.algorithm};
-    std::vector<const pow::Algorithm*> chosen;
-    for (const pow::Algorithm& algorithm : pow::algorithms()) chosen.push_back(&algorithm);
+    std::vector<const algo::Algorithm*> chosen;
+    for (const algo::Algorithm& algorithm : algo::algorithms()) chosen.push_back(&algorithm);
     if (session.devices().front().backend == kernels::Backend::cpu) return chosen;
-    for (const pow::Algorithm& algorithm : pow::equihash_algorithms()) {
+    for (const algo::Algorithm& algorithm : algo::equihash_algorithms()) {
         if (!pow::equihash::is_small(*algorithm.puzzle)) chosen.push_back(&algorithm);
     }
-    for (const pow::Algorithm& algorithm : pow::dag_algorithms()) chosen.push_back(&algorithm);
+    for (const algo::Algorithm& algorithm : algo::dag_algorithms()) chosen.push_back(&algorithm);
     return chosen;
 }
 

@@ -2,7 +2,7 @@
 
 #include "cli/commands.hpp"
 #include "platform/stop_signals.hpp"
-#include "rig/crew.hpp"
+#include "rig/workers/worker_launcher.hpp"
 
 namespace adit::cli {
 
@@ -25,7 +25,8 @@ public:
 
     /// Runs workers on the devices until one of the events stops the loop. A worker's fault is fatal, but
     /// `on_unfit` may take over for a card that can never run the algorithm, as for want of memory.
-    void run_offline(rig::Card::Events events, const std::function<void(const rig::Card&)>& on_unfit = {});
+    void run_offline(rig::WorkerProcess::Events events,
+                     const std::function<void(const rig::WorkerProcess&)>& on_unfit = {});
 
 private:
     void choose_among(std::vector<rig::Device> all, bool keep_unusable);
@@ -39,7 +40,7 @@ private:
 };
 
 /// The one that `-a` names, or all that coins use and the devices can mine at a useful rate.
-std::vector<const pow::Algorithm*> chosen_algorithms(const Options& options, const Session& session);
+std::vector<const algo::Algorithm*> chosen_algorithms(const Options& options, const Session& session);
 
 /// Writes to standard output at once, and throws if that fails.
 void print(std::string_view text);

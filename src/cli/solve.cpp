@@ -15,16 +15,16 @@ int solve(const Options& options) {
     work.count = 1;
 
     Session session(options.device, Session::WithoutCard::use_cpu);
-    const auto on_found = [](const rig::Card& /*card*/, const rig::Task& /*task*/,
+    const auto on_found = [](const rig::WorkerProcess& /*worker*/, const rig::Task& /*task*/,
                              const worker::Found& found) { print(pow::to_hex(found.solution) + '\n'); };
-    const auto on_done = [&](const rig::Card& card, const rig::Task& /*task*/) {
-        if (card.counters().wrong > 0)
-            throw std::runtime_error(card.device().label() +
+    const auto on_done = [&](const rig::WorkerProcess& worker, const rig::Task& /*task*/) {
+        if (worker.counters().wrong > 0)
+            throw std::runtime_error(worker.device().label() +
                                      ": it gave wrong solutions, so it may have missed some too");
         session.loop().stop();
     };
     session.run_offline(
-        {.next_task = [&](const rig::Card& /*card*/) { return std::exchange(task, std::nullopt); },
+        {.next_task = [&](const rig::WorkerProcess& /*worker*/) { return std::exchange(task, std::nullopt); },
          .on_found = on_found,
          .on_done = on_done});
     return 0;

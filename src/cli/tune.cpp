@@ -16,9 +16,9 @@ tune::Progress send_order(const Options& options, const tune::Order& order) {
 }
 
 /// Tells what is new in each answer.
-class Narrator {
+class ProgressPrinter {
 public:
-    explicit Narrator(tune::Progress progress) : last_(std::move(progress)) { last_.waiting.clear(); }
+    explicit ProgressPrinter(tune::Progress progress) : last_(std::move(progress)) { last_.waiting.clear(); }
 
     void take(tune::Progress progress) {
         const std::vector<tune::Search>& searches = progress.record.searches;
@@ -47,18 +47,18 @@ private:
 tune::Progress follow(const Options& options, tune::Progress progress) {
     platform::Loop loop;
     const platform::StopSignals signals(loop);
-    Narrator narrator(std::move(progress));
+    ProgressPrinter printer(std::move(progress));
     std::optional<Instant> absent_since;
     platform::Timer timer(loop, [&] {
         try {
-            narrator.take(send_order(options, {}));
+            printer.take(send_order(options, {}));
             absent_since.reset();
         } catch (const std::runtime_error&) {
             if (absent_since && Clock::now() - *absent_since > longest_absence) throw;
             if (!absent_since) tell("waiting: the miner is away, and goes on tuning when it is back");
             absent_since = absent_since.value_or(Clock::now());
         }
-        if (!narrator.progress().record.is_running()) loop.stop();
+        if (!printer.progress().record.is_running()) loop.stop();
     });
     timer.start(asking_period, asking_period);
     tell("tuning; it goes on in the miner if you leave, and 'adit tune --stop' ends it");
@@ -68,7 +68,7 @@ tune::Progress follow(const Options& options, tune::Progress progress) {
         tell("the miner goes on tuning; 'adit tune' follows it again, and 'adit tune --stop' ends it");
         throw;
     }
-    return narrator.progress();
+    return printer.progress();
 }
 
 void tell_state(const tune::Progress& progress) {

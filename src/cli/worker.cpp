@@ -7,11 +7,11 @@ namespace adit::cli {
 
 int worker(const Options& options) {
     if (options.list_cards) return worker::report_cards();
-    const rig::Tuning& tuning = options.device.tuning;
+    const rig::LaunchOverrides& overrides = options.device.overrides;
     kernels::ScannerOptions scanner;
-    if (tuning.shared_kb > 0) scanner.shared_bytes = tuning.shared_kb * 1024;
+    if (overrides.shared_kb > 0) scanner.shared_bytes = overrides.shared_kb * 1024;
     std::optional<uint32_t> batch;
-    if (tuning.intensity(0) > 0) batch = std::llround(std::exp2(tuning.intensity(0)));
+    if (overrides.intensity(0) > 0) batch = std::llround(std::exp2(overrides.intensity(0)));
     return worker::serve(
         options.device.backend == config::Backend::cpu ? kernels::Backend::cpu : kernels::Backend::cuda,
         scanner, batch);

@@ -133,7 +133,7 @@ Config parse_despite_missing_files(std::string_view text, const std::string& pat
     return read(parse_file(text, path), path, flags);
 }
 
-hardware::Recovery load_recovery(const std::string& path) {
+hardware::RecoverySettings load_recovery(const std::string& path) {
     return read_watchdog(parse_file(read_text(path), path)).recovery;
 }
 

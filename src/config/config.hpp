@@ -7,7 +7,7 @@
 #include "config/gpu.hpp"
 #include "config/power.hpp"
 #include "config/url.hpp"
-#include "hardware/recovery.hpp"
+#include "hardware/recovery_settings.hpp"
 #include "platform/subnet.hpp"
 #include "pool/settings.hpp"
 
@@ -39,7 +39,7 @@ struct Watchdog {
     size_t restarts = 3;                     ///< Before anything harsher.
     Duration retry = std::chrono::hours(1);  ///< The longest that a card is set aside.
     size_t max_reboots = 3;
-    hardware::Recovery recovery;
+    hardware::RecoverySettings recovery;
 
     bool operator==(const Watchdog&) const = default;
 };
@@ -123,7 +123,7 @@ Config parse(std::string_view text, const std::string& path, const Flags& flags 
 Config parse_despite_missing_files(std::string_view text, const std::string& path, const Flags& flags);
 
 /// Reads nothing else of the file, which may be whole only with the miner's flags.
-hardware::Recovery load_recovery(const std::string& path);
+hardware::RecoverySettings load_recovery(const std::string& path);
 
 Config from_flags(const Flags& flags);
 

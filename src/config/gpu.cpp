@@ -62,7 +62,7 @@ bool GpuEntry::operator==(const GpuEntry& other) const {
 }
 
 GpuSettings settings_for(std::span<const GpuEntry> entries, const CardIdentity& card,
-                         const pow::Algorithm* algorithm) {
+                         const algo::Algorithm* algorithm) {
     GpuSettings settings;
     for (const GpuEntry& entry : entries) {
         if (entry.matches(card) && (entry.algorithm == nullptr || entry.algorithm == algorithm))

@@ -5,8 +5,8 @@
 #include <map>
 #include <span>
 
+#include "algo/algorithm.hpp"
 #include "hardware/controls.hpp"
-#include "pow/algorithm.hpp"
 
 namespace adit::config {
 
@@ -31,7 +31,7 @@ struct CardIdentity {
 
 struct GpuEntry {
     std::string match = "all";
-    const pow::Algorithm* algorithm = nullptr;  ///< Null for all.
+    const algo::Algorithm* algorithm = nullptr;  ///< Null for all.
     GpuSettings settings;
 
     bool matches(const CardIdentity& card) const;
@@ -46,7 +46,7 @@ bool names_pci(const std::string& name, const std::string& pci);
 
 /// Later entries override earlier ones, key by key.
 GpuSettings settings_for(std::span<const GpuEntry> entries, const CardIdentity& card,
-                         const pow::Algorithm* algorithm);
+                         const algo::Algorithm* algorithm);
 
 /// Of entries that match none of these cards, or more than one model.
 std::vector<std::string> match_warnings(std::span<const GpuEntry> entries,

@@ -212,7 +212,7 @@ private:
     /// Throws std::invalid_argument for an unknown algorithm.
     std::string pool_lines(ImportedPool& pool) {
         Flags& flags = pool.flags;
-        const pow::Algorithm* algorithm = flags.algorithm ? parse_algorithm(*flags.algorithm) : nullptr;
+        const algo::Algorithm* algorithm = flags.algorithm ? parse_algorithm(*flags.algorithm) : nullptr;
         if (algorithm == nullptr) leave_out(pool.place, "this pool has no algo; add one, or give -a");
         if (flags.user.value_or("").empty())
             leave_out(pool.place, "this pool has no user; add one, or give -u");

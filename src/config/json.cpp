@@ -52,9 +52,10 @@ Json gpu_json(const GpuEntry& entry, const std::vector<pool::Settings>& pools) {
 
 Json watchdog_json(const Watchdog& watchdog) {
     // The owner's commands may hold a key, say for a switched socket.
-    const auto shown = [&](std::string hardware::Recovery::*command) {
-        return watchdog.recovery.*command == hardware::Recovery{}.*command ? watchdog.recovery.*command
-                                                                           : "***";
+    const auto shown = [&](std::string hardware::RecoverySettings::*command) {
+        return watchdog.recovery.*command == hardware::RecoverySettings{}.*command
+                   ? watchdog.recovery.*command
+                   : "***";
     };
     return {{"stall_s", to_seconds(watchdog.stall)},
             {"slow_s", to_seconds(watchdog.slow)},
@@ -64,9 +65,9 @@ Json watchdog_json(const Watchdog& watchdog) {
             {"calm_s", to_seconds(watchdog.calm)},
             {"retry_s", to_seconds(watchdog.retry)},
             {"reset", watchdog.recovery.reset},
-            {"reset_command", shown(&hardware::Recovery::reset_command)},
+            {"reset_command", shown(&hardware::RecoverySettings::reset_command)},
             {"reboot", watchdog.recovery.reboot},
-            {"reboot_command", shown(&hardware::Recovery::reboot_command)},
+            {"reboot_command", shown(&hardware::RecoverySettings::reboot_command)},
             {"max_reboots", watchdog.max_reboots}};
 }
 

@@ -170,8 +170,8 @@ std::string with_rig_name(std::string user, const std::string& rig_name) {
 
 }  // namespace
 
-const pow::Algorithm* parse_algorithm(const std::string& name) {
-    return &pow::find_algorithm(platform::trimmed(name));
+const algo::Algorithm* parse_algorithm(const std::string& name) {
+    return &algo::find_algorithm(platform::trimmed(name));
 }
 
 std::string parse_personalization(const std::string& text) {

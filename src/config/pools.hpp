@@ -21,7 +21,7 @@ auto parsed_flag(const char* flag, const std::string& value, Parse parse) {
     }
 }
 
-const pow::Algorithm* parse_algorithm(const std::string& name);
+const algo::Algorithm* parse_algorithm(const std::string& name);
 
 /// Empty for "auto".
 std::string parse_personalization(const std::string& text);

@@ -24,7 +24,7 @@ Watchdog read_watchdog(const Section& file) {
     watchdog.retry = section.seconds("retry_s").value_or(watchdog.retry);
     watchdog.max_reboots = section.whole_number("max_reboots", 1, 100).value_or(watchdog.max_reboots);
 
-    hardware::Recovery& recovery = watchdog.recovery;
+    hardware::RecoverySettings& recovery = watchdog.recovery;
     recovery.reset = section.boolean("reset").value_or(recovery.reset);
     recovery.reboot = section.boolean("reboot").value_or(recovery.reboot);
     recovery.reset_command = section.parsed("reset_command", parse_command).value_or(recovery.reset_command);

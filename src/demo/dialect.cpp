@@ -95,7 +95,7 @@ std::pair<const char*, Json> set_target(const pool::Job& job) {
     return {"mining.set_target", Json::array({pow::to_hex(pow::reversed(job.target.bytes()))})};
 }
 
-Dialect dialect_for(const pow::Algorithm& algorithm) {
+Dialect dialect_for(const algo::Algorithm& algorithm) {
     const pow::Bytes prefix = {0xad, 0x17};
     if (algorithm.dag != nullptr) return dag_dialect(*algorithm.dag, prefix);
     if (algorithm.is_equihash()) {

@@ -22,7 +22,7 @@ struct Dialect {
     std::function<Judgement(const pool::Job& job, const std::vector<std::string>& parameters)> hash_share;
 };
 
-Dialect dialect_for(const pow::Algorithm& algorithm);
+Dialect dialect_for(const algo::Algorithm& algorithm);
 
 // For the files of the dialects:
 

@@ -18,7 +18,7 @@ std::string call(const char* method, const Json& parameters) {
 
 }  // namespace
 
-Pool::Pool(platform::Loop& loop, const pow::Algorithm& algorithm, std::function<double()> miner_rate)
+Pool::Pool(platform::Loop& loop, const algo::Algorithm& algorithm, std::function<double()> miner_rate)
     : loop_(loop),
       algorithm_(algorithm),
       miner_rate_(std::move(miner_rate)),

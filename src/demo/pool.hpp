@@ -15,7 +15,7 @@ class Pool {
 public:
     /// The difficulty follows `miner_rate`, in hashes or solutions a second, so that any device finds a few
     /// shares a second.
-    Pool(platform::Loop& loop, const pow::Algorithm& algorithm, std::function<double()> miner_rate);
+    Pool(platform::Loop& loop, const algo::Algorithm& algorithm, std::function<double()> miner_rate);
 
     uint16_t port() const { return listener_.port(); }
 
@@ -29,7 +29,7 @@ private:
     std::string judge(const std::vector<std::string>& parameters);
 
     platform::Loop& loop_;
-    const pow::Algorithm& algorithm_;
+    const algo::Algorithm& algorithm_;
     Dialect dialect_ = dialect_for(algorithm_);
     std::function<double()> miner_rate_;
     platform::Listener listener_;

@@ -68,14 +68,14 @@ void Cards::probe(unsigned index) {
 
 void Cards::add(const Reading& description) {
     const std::string& pci = description.pci;
-    Card::Events events{.on_xid =
-                            [this, pci](int xid) {
-                                events_.on_xid({pci, xid});
-                            },
-                        .on_call_ended = events_.on_call_ended};
+    CardMonitor::Events events{.on_xid =
+                                   [this, pci](int xid) {
+                                       events_.on_xid({pci, xid});
+                                   },
+                               .on_call_ended = events_.on_call_ended};
     const auto [place, is_new] = cards_.try_emplace(pci, loop_, description, state_dir_, std::move(events));
     if (!is_new) return;
-    Card& card = place->second;
+    CardMonitor& card = place->second;
     card.set_hold(hold_);
     if (controls_.contains(pci)) card.want(controls_.at(pci));
     card.poll();
@@ -95,7 +95,7 @@ void Cards::after_call() {
 
 void Cards::want(const std::string& pci, const Controls& controls) {
     if (controls_.size() < max_cards || controls_.contains(pci)) controls_[pci] = controls;
-    if (Card* card = find(pci)) card->want(controls);
+    if (CardMonitor* card = find(pci)) card->want(controls);
 }
 
 void Cards::want_nothing() {
@@ -125,7 +125,7 @@ bool Cards::is_changing_settings() const {
     return std::ranges::any_of(cards_, [](const auto& each) { return each.second.setter().busy(); });
 }
 
-Card* Cards::find(const std::string& pci) {
+CardMonitor* Cards::find(const std::string& pci) {
     const auto found = cards_.find(pci);
     return found != cards_.end() ? &found->second : nullptr;
 }

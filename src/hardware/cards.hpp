@@ -1,6 +1,6 @@
 #pragma once
 
-#include "hardware/card.hpp"
+#include "hardware/card_monitor.hpp"
 #include "hardware/messages.hpp"
 
 namespace adit::hardware {
@@ -26,8 +26,8 @@ public:
     bool is_changing_settings() const;
 
     /// Null for a card that NVML has not shown.
-    Card* find(const std::string& pci);
-    const std::map<std::string, Card>& by_pci() const { return cards_; }
+    CardMonitor* find(const std::string& pci);
+    const std::map<std::string, CardMonitor>& by_pci() const { return cards_; }
 
     Survey survey() const;
 
@@ -51,7 +51,7 @@ private:
     Events events_;
     Hold hold_ = Hold::open;
     std::map<std::string, Controls> controls_;
-    std::map<std::string, Card> cards_;
+    std::map<std::string, CardMonitor> cards_;
     std::map<unsigned, Probe> probes_;
 
     /// Touched by `driver_thread_` alone. It is kept, since to open the driver can take seconds.

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <system_error>
 
-#include "hardware/cures.hpp"
+#include "hardware/recovery_commands.hpp"
 #include "platform/child.hpp"
 #include "platform/listener.hpp"
 #include "platform/log.hpp"
@@ -51,7 +51,7 @@ public:
           cards_(
               loop, options.state_dir,
               {.on_xid = [this](const Xid& xid) { tell(xid); }, .on_call_ended = [this] { after_call(); }}),
-          cures_(loop, cards_, permissions_),
+          recovery_commands_(loop, cards_, permissions_),
           poll_timer_(loop,
                       [this] {
                           cards_.poll();
@@ -90,7 +90,7 @@ public:
         for (platform::Timer* timer : {&poll_timer_, &survey_timer_, &config_timer_, &greeting_timer_})
             timer->stop();
         cards_.want_nothing();
-        cures_.abandon();
+        recovery_commands_.abandon();
 
         winding_up_ = true;
         bool late = false;
@@ -175,11 +175,11 @@ private:
         if (is_pci_address(request.pci)) cards_.want(request.pci, request.controls);
     }
 
-    void obey(const Reset& request) { cures_.reset(request.pci, answer(false)); }
-    void obey(const Reboot& /*request*/) { cures_.reboot(answer(true)); }
+    void obey(const Reset& request) { recovery_commands_.reset(request.pci, answer(false)); }
+    void obey(const Reboot& /*request*/) { recovery_commands_.reboot(answer(true)); }
 
     /// For the miner that asked, and for no later one.
-    Cures::Outcome answer(bool reboot) {
+    RecoveryCommands::Outcome answer(bool reboot) {
         return [this, reboot, partings = partings_](const std::optional<std::string>& failure) {
             if (is_service()) log::info("{}: {}", reboot ? "reboot" : "reset", failure.value_or("done"));
             if (partings == partings_) miner_->send(encode(Ended{reboot, failure}));
@@ -204,7 +204,7 @@ private:
     }
 
     void after_call() {
-        cures_.advance();
+        recovery_commands_.advance();
         if (winding_up_ && !cards_.is_changing_settings()) loop_.stop();
     }
 
@@ -212,7 +212,7 @@ private:
     HelperOptions options_;
     Permissions permissions_;
     Cards cards_;
-    Cures cures_;
+    RecoveryCommands recovery_commands_;
     platform::Timer poll_timer_;
     platform::Timer survey_timer_;
     platform::Timer config_timer_;

@@ -94,8 +94,8 @@ void Link::lose_helper(const std::string& why) {
     const std::string text = "the hardware helper " + why;
     absence_ = text;
     tell_own_trouble(text);
-    for (Errands* errands : {&resets_, &reboots_}) {
-        if (!errands->empty() && errands->front().sent) end_first(*errands, text);
+    for (PendingRequests* requests : {&resets_, &reboots_}) {
+        if (!requests->empty() && requests->front().sent) end_first(*requests, text);
     }
 }
 
@@ -152,8 +152,8 @@ void Link::take(const Xid& event) {
 }
 
 void Link::take(const Ended& ended) {
-    Errands& errands = ended.reboot ? reboots_ : resets_;
-    if (!errands.empty() && errands.front().sent) end_first(errands, ended.failure);
+    PendingRequests& requests = ended.reboot ? reboots_ : resets_;
+    if (!requests.empty() && requests.front().sent) end_first(requests, ended.failure);
 }
 
 void Link::count_second() {
@@ -161,28 +161,28 @@ void Link::count_second() {
     if (connected && ++silent_s_ > give_up_after_s) lose_helper("has stopped answering");
     if (!connected || silent_s_ > stale_after_s) events_.on_readings({});
 
-    for (Errands* errands : {&resets_, &reboots_}) {
-        if (errands->empty()) continue;
-        Errand& first = errands->front();
+    for (PendingRequests* requests : {&resets_, &reboots_}) {
+        if (requests->empty()) continue;
+        PendingRequest& first = requests->front();
         ++first.waited_s;
         if (first.sent && first.waited_s > command_limit.count() + 2 * give_up_after_s) {
             // An answer that came later would be taken for the next errand's.
             lose_helper("has left a request unanswered");
         } else if (!first.sent && first.waited_s > give_up_after_s) {
-            end_first(*errands, absence_.empty() ? "the hardware helper is away" : absence_);
+            end_first(*requests, absence_.empty() ? "the hardware helper is away" : absence_);
         }
     }
 }
 
-void Link::send_first(Errands& errands) {
-    if (!greeted_ || errands.empty() || std::exchange(errands.front().sent, true)) return;
-    channel()->send(encode(errands.front().request));
+void Link::send_first(PendingRequests& requests) {
+    if (!greeted_ || requests.empty() || std::exchange(requests.front().sent, true)) return;
+    channel()->send(encode(requests.front().request));
 }
 
-void Link::end_first(Errands& errands, const std::optional<std::string>& failure) {
-    const Outcome outcome = std::move(errands.front().outcome);
-    errands.pop_front();
-    send_first(errands);
+void Link::end_first(PendingRequests& requests, const std::optional<std::string>& failure) {
+    const Outcome outcome = std::move(requests.front().outcome);
+    requests.pop_front();
+    send_first(requests);
     outcome(failure);
 }
 

@@ -49,14 +49,14 @@ public:
     void reboot(Outcome outcome);
 
 private:
-    struct Errand {
+    struct PendingRequest {
         Request request;
         Outcome outcome;
         bool sent = false;
         int waited_s = 0;
     };
     /// Only the first is with the helper.
-    using Errands = std::deque<Errand>;
+    using PendingRequests = std::deque<PendingRequest>;
 
     void connect();
     void start_child();
@@ -71,8 +71,8 @@ private:
     void take(const Ended& ended);
 
     void count_second();
-    void send_first(Errands& errands);
-    void end_first(Errands& errands, const std::optional<std::string>& failure);
+    void send_first(PendingRequests& requests);
+    void end_first(PendingRequests& requests, const std::optional<std::string>& failure);
 
     platform::Loop& loop_;
     Options options_;
@@ -90,8 +90,8 @@ private:
     platform::Timer second_timer_;
 
     std::map<std::string, Controls> controls_;
-    Errands resets_;
-    Errands reboots_;
+    PendingRequests resets_;
+    PendingRequests reboots_;
     std::vector<Trouble> helper_troubles_;
     std::vector<std::string> own_troubles_;  ///< That have been told.
     std::string absence_;                    ///< Why the helper is away. Empty if it is not.

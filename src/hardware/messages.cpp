@@ -16,8 +16,8 @@ constexpr std::array request_types{"controls", "reset", "reboot"};
 constexpr std::array report_types{"survey", "xid", "ended"};
 
 /// Calls `visit` with the name of each member and the member. It serves both for writing and for reading.
-template <class Type, class Visit>
-void for_each_member([[maybe_unused]] Type& object, [[maybe_unused]] Visit visit) {
+template <class Type, class OpenConnection>
+void for_each_member([[maybe_unused]] Type& object, [[maybe_unused]] OpenConnection visit) {
     using Plain = std::remove_const_t<Type>;
 #define ADIT_MEMBER(name) visit(#name, object.name)
     if constexpr (std::is_same_v<Plain, Controls> || std::is_same_v<Plain, Ranges>) {

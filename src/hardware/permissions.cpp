@@ -17,10 +17,10 @@ Permissions::Permissions(RecoverySource source, const std::string& state_dir)
     refresh();
 }
 
-const Recovery& Permissions::refresh() {
+const RecoverySettings& Permissions::refresh() {
     if (source_.config_path.empty()) return recovery_;
     try {
-        const Recovery current = source_.read();
+        const RecoverySettings current = source_.read();
         if (std::exchange(recovery_, current) == current && stored_) return recovery_;
     } catch (const std::runtime_error&) {
         return recovery_;  // the miner tells the owner what is wrong with the file

@@ -5,7 +5,7 @@
 namespace adit::platform {
 namespace {
 
-struct Errand {
+struct Task {
     uv_work_t request;
     std::function<std::function<void()>()> work;
     std::function<void()> finish;
@@ -16,16 +16,16 @@ struct Errand {
 
 BackgroundWork::BackgroundWork(Loop& loop, std::function<std::function<void()>()> work) {
     const auto on_thread = [](uv_work_t* request) {
-        Errand& errand = *static_cast<Errand*>(request->data);
-        errand.finish = std::exchange(errand.work, nullptr)();
+        Task& task = *static_cast<Task*>(request->data);
+        task.finish = std::exchange(task.work, nullptr)();
     };
     const auto on_loop = [](uv_work_t* request, int /*status*/) {
-        const std::unique_ptr<Errand> errand(static_cast<Errand*>(request->data));
-        if (*errand->wanted) Loop::call(request->loop, std::move(errand->finish));
+        const std::unique_ptr<Task> task(static_cast<Task*>(request->data));
+        if (*task->wanted) Loop::call(request->loop, std::move(task->finish));
     };
-    auto* errand = new Errand{{}, std::move(work), {}, wanted_};
-    errand->request.data = errand;
-    uv_queue_work(loop.get(), &errand->request, on_thread, on_loop);
+    auto* task = new Task{{}, std::move(work), {}, wanted_};
+    task->request.data = task;
+    uv_queue_work(loop.get(), &task->request, on_thread, on_loop);
 }
 
 }  // namespace adit::platform

@@ -30,7 +30,7 @@ MHD_Result queue_response(MHD_Connection* connection, HttpServer::Response respo
 void note_visit(void* visits, MHD_Connection* connection, void** /*context*/,
                 MHD_ConnectionNotificationCode event) noexcept {
     const int socket = MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
-    auto& open = *static_cast<Visits*>(visits);
+    auto& open = *static_cast<ConnectionLimiter*>(visits);
     event == MHD_CONNECTION_NOTIFY_STARTED ? open.begin(socket) : open.end(socket);
 }
 
@@ -38,7 +38,7 @@ void note_visit(void* visits, MHD_Connection* connection, void** /*context*/,
 
 HttpServer::HttpServer(Loop& loop, const Endpoint& address, Listener::Admit admit, Handler handler)
     : handler_(std::move(handler)),
-      visits_(loop),
+      limiter_(loop),
       listener_(
           loop, listen_on_address(address), [this](Descriptor socket) { accept(std::move(socket)); },
           std::move(admit)),
@@ -63,7 +63,7 @@ HttpServer::Daemon HttpServer::start_daemon() {
     };
     Daemon daemon(MHD_start_daemon(MHD_USE_EPOLL | MHD_USE_NO_LISTEN_SOCKET, 0, nullptr, nullptr, answer,
                                    this, MHD_OPTION_CONNECTION_MEMORY_LIMIT, max_request_bytes,
-                                   MHD_OPTION_NOTIFY_CONNECTION, note_visit, &visits_, MHD_OPTION_END),
+                                   MHD_OPTION_NOTIFY_CONNECTION, note_visit, &limiter_, MHD_OPTION_END),
                   MHD_stop_daemon);
     if (!daemon) throw std::system_error(errno, std::generic_category(), "cannot start the HTTP server");
     return daemon;

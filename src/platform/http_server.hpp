@@ -3,9 +3,9 @@
 #include <memory>
 #include <string_view>
 
+#include "platform/connection_limiter.hpp"
 #include "platform/listener.hpp"
 #include "platform/throttle.hpp"
-#include "platform/visits.hpp"
 
 struct MHD_Connection;
 struct MHD_Daemon;
@@ -38,8 +38,8 @@ private:
     Response respond(std::string_view method, std::string_view path);
 
     Handler handler_;
-    Throttle requests_{Visits::max_requests_a_second, std::chrono::seconds(1)};
-    Visits visits_;
+    Throttle requests_{ConnectionLimiter::max_requests_a_second, std::chrono::seconds(1)};
+    ConnectionLimiter limiter_;
     Listener listener_;
     Daemon daemon_;
     Poll poll_;

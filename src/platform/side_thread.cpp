@@ -8,7 +8,7 @@
 namespace adit::platform {
 
 /// What the two threads share.
-struct SideThread::Desk {
+struct SideThread::Shared {
     std::mutex mutex;
     std::condition_variable changed;
     uv_async_t* wake = nullptr;  ///< Null once the owner is gone.
@@ -38,28 +38,28 @@ SideThread::SideThread(Loop& loop) {
 }
 
 SideThread::~SideThread() {
-    if (!desk_) return;
-    const std::lock_guard lock(desk_->mutex);
-    desk_->wake = nullptr;
-    desk_->changed.notify_one();
+    if (!shared_) return;
+    const std::lock_guard lock(shared_->mutex);
+    shared_->wake = nullptr;
+    shared_->changed.notify_one();
 }
 
 void SideThread::start(Work work) {
-    if (!desk_) {
-        auto desk = std::make_shared<Desk>();
-        desk->wake = wake_.get();
-        std::thread([desk] { desk->serve(); }).detach();
-        desk_ = std::move(desk);
+    if (!shared_) {
+        auto shared = std::make_shared<Shared>();
+        shared->wake = wake_.get();
+        std::thread([shared] { shared->serve(); }).detach();
+        shared_ = std::move(shared);
     }
     started_at_ = Clock::now();
-    const std::lock_guard lock(desk_->mutex);
-    desk_->work = std::move(work);
-    desk_->changed.notify_one();
+    const std::lock_guard lock(shared_->mutex);
+    shared_->work = std::move(work);
+    shared_->changed.notify_one();
 }
 
 void SideThread::finish() {
-    std::unique_lock lock(desk_->mutex);
-    const std::function<void()> result = std::exchange(desk_->result, nullptr);
+    std::unique_lock lock(shared_->mutex);
+    const std::function<void()> result = std::exchange(shared_->result, nullptr);
     lock.unlock();
     if (!result) return;
     started_at_.reset();

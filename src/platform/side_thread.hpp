@@ -27,12 +27,12 @@ public:
     Duration busy_for() const { return started_at_ ? Clock::now() - *started_at_ : Duration{}; }
 
 private:
-    struct Desk;
+    struct Shared;
 
     void finish();
 
     Handle<uv_async_t> wake_{this};
-    std::shared_ptr<Desk> desk_;
+    std::shared_ptr<Shared> shared_;
     std::optional<Instant> started_at_;
 };
 

@@ -4,8 +4,8 @@
 #include <optional>
 #include <string>
 
+#include "algo/algorithm.hpp"
 #include "platform/time.hpp"
-#include "pow/algorithm.hpp"
 
 namespace adit::pool {
 
@@ -26,7 +26,7 @@ struct BlockBody;
 /// All that a header is made from, but for the miner's extranonce and the nonce.
 struct Job {
     std::string id;
-    const pow::Algorithm* algorithm = nullptr;
+    const algo::Algorithm* algorithm = nullptr;
     uint32_t version = 0;
     pow::Hash256 previous_block{};  ///< As it goes into the header.
     pow::Bytes coinbase_start;

@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
+#include "algo/algorithm.hpp"
 #include "platform/endpoint.hpp"
 #include "platform/time.hpp"
-#include "pow/algorithm.hpp"
 
 namespace adit::pool {
 
@@ -34,7 +34,7 @@ struct Settings {
     platform::Route route;
     std::string user;
     std::string password = "x";
-    const pow::Algorithm* algorithm = nullptr;
+    const algo::Algorithm* algorithm = nullptr;
     double difficulty_factor = 1;  ///< The pool's difficulty is divided by this.
     bool extranonce_subscribe = true;
     std::vector<std::string> redirect_hosts;  ///< Where the pool may send the miner, besides its own host.

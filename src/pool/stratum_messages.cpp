@@ -93,7 +93,7 @@ std::string eth_proxy_request(uint64_t id, std::string_view method,
 
 }  // namespace
 
-const Dialect& dialect_of(const pow::Algorithm& algorithm, EtchashDialect choice) {
+const Dialect& dialect_of(const algo::Algorithm& algorithm, EtchashDialect choice) {
     if (algorithm.dag == nullptr) return algorithm.is_equihash() ? zip301_dialect : bitcoin_dialect;
     if (algorithm.dag->has_programs()) return kawpow_dialect;
     return choice == EtchashDialect::eth_proxy ? eth_proxy_dialect : ethereum_dialect;

@@ -74,7 +74,8 @@ using Message = std::variant<Reply, Notify, SetTarget, SetDifficulty, SetExtrano
 struct Dialect;
 
 /// For Etchash, `automatic` is the one to try first.
-const Dialect& dialect_of(const pow::Algorithm& algorithm, EtchashDialect choice = EtchashDialect::automatic);
+const Dialect& dialect_of(const algo::Algorithm& algorithm,
+                          EtchashDialect choice = EtchashDialect::automatic);
 bool is_eth_proxy(const Dialect& dialect);
 
 Message parse(std::string_view line, const Dialect& dialect);

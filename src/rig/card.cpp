@@ -1,205 +1,248 @@
 #include "rig/card.hpp"
 
-#include <system_error>
-
-#include "platform/log.hpp"
+#include "rig/watchdog/overclock.hpp"
+#include "rig/work/benchmark_work.hpp"
 
 namespace adit::rig {
-namespace {
 
-/// A fast card spends a header in half a second.
-constexpr ptrdiff_t tasks_ahead = 3;
-
-/// Bounds what a flood of jobs can pile up in front of a worker that has stopped reading.
-constexpr size_t max_tasks = 16;
-
-/// To open a card or load an algorithm, which may mean that the driver compiles it.
-constexpr Duration set_up_time = std::chrono::seconds(120);
-
-constexpr Duration preparing_log_period = std::chrono::seconds(5);
-
-}  // namespace
-
-Card::Card(platform::Loop& loop, SupplyMakers& makers, Device device, size_t position,
-           const CardOptions& options, Events events)
-    : loop_(loop),
-      device_(std::move(device)),
-      position_(position),
-      options_(options),
-      events_(std::move(events)),
-      supplies_(makers, device_.card.architecture),
-      stall_timer_(loop, [this] { heard_nothing(); }) {}
-
-Card::State Card::state() const {
-    return phase_ == State::idle && !tasks_.empty() ? State::mining : phase_;
+Card::Card(const Dependencies& dependencies, const Device& device, const LaunchOverrides& overrides)
+    : dependencies_(dependencies),
+      worker_(dependencies.launcher.add(device, {.overrides = overrides}, worker_events())),
+      hardware_(device, dependencies.config, dependencies.machine),
+      watchdog_(dependencies.loop, dependencies.config.watchdog, worker_, hardware_, dependencies.machine,
+                dependencies.incidents, [this](const Fault& fault) { return end_experiment(fault, false); }) {
 }
 
-void Card::start() {
-    phase_ = State::starting;
-    ++counters_.starts;
-    const bool cuda = device_.backend == kernels::Backend::cuda;
-    try {
-        worker_.emplace(
-            loop_,
-            std::vector<std::string>{"worker", "--backend", cuda ? "cuda" : "cpu", "--shared-kb",
-                                     std::to_string(options_.tuning.shared_kb), "--intensity",
-                                     std::to_string(options_.tuning.intensity(position_))},
-            cuda ? "CUDA_VISIBLE_DEVICES=" + device_.card.uuid : "",
-            platform::Child::Events{
-                .on_line = [this](std::string_view line) { read_report(line); },
-                .on_exit = [this](const std::string& how) { worker_ended("its worker " + how); }});
-        expect_news_within(set_up_time);
-    } catch (const std::system_error& error) {
-        worker_ended(error.what());
+WorkerProcess::Events Card::worker_events() {
+    return {.next_task = [this](const WorkerProcess& /*worker*/) -> std::optional<Task> {
+                if (!wants_work()) return std::nullopt;
+                if (experiment_) return benchmark_task(*experiment_->algorithm, experiment_->height);
+                return job_ ? dependencies_.next_task(*this) : std::nullopt;
+            },
+            .on_found =
+                [this](const WorkerProcess& worker, const Task& task, const worker::Found& found) {
+                    if (!task.job) return;
+                    dependencies_.on_share({task.job, task.extranonce2, found.nonce, found.hash,
+                                            worker.device().index, found.solution});
+                },
+            .on_progress = [this](const WorkerProcess& /*worker*/) { got_progress(); },
+            .on_ready =
+                [](const WorkerProcess& worker) {
+                    const kernels::CardInfo& info = worker.device().card;
+                    log::info("{}: ready ({}{}{})", worker.device().label(), info.name,
+                              info.pci.empty() ? "" : " at ", info.pci);
+                },
+            .may_build_dataset = [this](const WorkerProcess& /*worker*/) { return may_build_dataset(); },
+            .on_fault = [this](const WorkerProcess& /*worker*/, const Fault& fault,
+                               bool permanent) { failed(fault, permanent); },
+            .on_ended = [this](const WorkerProcess& /*worker*/) { watchdog_.worker_ended(); }};
+}
+
+void Card::remove() {
+    log::info("{}: no longer in use", worker_.device().label());
+    hardware_.release();
+    dependencies_.launcher.remove(worker_);
+}
+
+void Card::configure(const algo::Algorithm* first_choice) {
+    if (!job_) algorithm_ = first_choice;
+    worker_.set_stall_time(dependencies_.config.watchdog.stall);
+    if (hardware_.apply(experiment_ ? experiment_->algorithm : algorithm_))
+        fault_detector_.forget_usual_rates();
+    check_heat();
+}
+
+void Card::set_job(const pool::JobPointer& job) {
+    const pool::JobPointer last = std::exchange(job_, job);
+    if (job == last) return;
+    if (job && std::exchange(algorithm_, job->algorithm) != job->algorithm) {
+        configure(algorithm_);
+        // It may have the memory for this one.
+        if (unusable_) watchdog_.retry_now();
+    }
+    if (experiment_) return;
+    const bool adds_to_last = job && last && job->is_refill && last->node == job->node;
+    adds_to_last ? worker_.top_up() : worker_.replace_work();
+}
+
+void Card::set_paused(bool paused) {
+    if (std::exchange(paused_, paused) != paused) worker_.replace_work();
+}
+
+void Card::set_experiment(std::optional<Experiment> experiment) {
+    if (!experiment && !experiment_) return;
+    const bool same_work = experiment && experiment_ && experiment->algorithm == experiment_->algorithm;
+    experiment_ = std::move(experiment);
+    hardware_.set_trial(experiment_ ? std::optional(experiment_->setting) : std::nullopt);
+    configure(algorithm_);
+    fault_detector_.forget_usual_rates();
+    if (!same_work) worker_.replace_work();
+}
+
+/// Returns whether there was one.
+bool Card::end_experiment(const Fault& fault, bool permanent) {
+    if (!experiment_) return false;
+    const auto on_fault = experiment_->on_fault;
+    set_experiment(std::nullopt);
+    on_fault(fault, permanent);
+    return true;
+}
+
+void Card::set_power_share(std::optional<double> limit_w, const std::string& hold) {
+    if (hardware_.set_power_share(limit_w)) configure(algorithm_);
+    if (std::exchange(hold_, hold) == hold) return;
+    worker_.replace_work();
+    if (hold.empty() || is_set_aside()) {
+        held_.clear();
+    } else {
+        held_.set({.kind = "power",
+                   .subject = worker_.device().label(),
+                   .text = "held back by the cap, as " + hold,
+                   .level = std::nullopt,
+                   .notice = ""});
+    }
+    log::info("{}: {}", worker_.device().label(),
+              hold.empty() ? "no longer held back by the cap" : "held back by the cap, as " + hold);
+}
+
+void Card::take(const std::vector<hardware::Reading>& readings) {
+    const bool was_lost = hardware_.lost();
+    if (const auto fault = hardware_.take(readings)) watchdog_.treat(*fault);
+    if (was_lost && !hardware_.lost()) watchdog_.retry_now();
+    check_heat();
+}
+
+void Card::tick(Duration elapsed) {
+    if (worker_.state() == WorkerProcess::State::mining) watchdog_.mined_for(elapsed);
+    if (!worker_.preparing()) hardware_.end_dataset_build();
+    check_heat();
+}
+
+void Card::check_heat() {
+    const bool was_hot = hardware_.hot();
+    const std::optional<Problem> heat = hardware_.check_heat(worker_.device().label());
+    heat ? hot_.set(*heat) : hot_.clear();
+    if (hardware_.hot() != was_hot) worker_.replace_work();
+}
+
+bool Card::may_build_dataset() {
+    if (!hardware_.begin_dataset_build()) return false;
+    if (hardware_.has_memory_overclock()) {
+        dependencies_.incidents.report(
+            {"hardware", worker_.device().label(),
+             "its memory offset could not be taken off; building its dataset all the same"});
+    }
+    return true;
+}
+
+bool Card::lacks_nonces() const {
+    return job_ && wants_work() && !experiment_ && worker_.state() == WorkerProcess::State::idle;
+}
+
+std::string Card::notice() const {
+    const size_t index = worker_.device().index;
+    if (worker_.has_stalled()) return formatted("card {} has work, but finishes no batch", index);
+    const Fault* fault = is_set_aside() ? nullptr : watchdog_.fault_in_treatment();
+    return fault != nullptr ? formatted("card {} is being restarted: {}", index, fault->text) : "";
+}
+
+void Card::got_progress() {
+    const WorkerProcess::Counters& counters = worker_.counters();
+    unusable_ = false;
+    hardware_.end_dataset_build();
+    if (counters.wrong != wrong_logged_ && wrong_log_.allow(Clock::now())) {
+        wrong_logged_ = counters.wrong;
+        log::warning("{}: {} wrong results so far, none of them sent; check its overclock and cooling",
+                     worker_.device().label(), counters.wrong);
+    }
+    const std::optional<Fault> fault = fault_detector_.judge(
+        {counters.run_id, algorithm_, counters.reading, counters.verified, counters.wrong},
+        dependencies_.config.watchdog);
+    const bool has_erred = std::exchange(wrong_seen_, counters.wrong) != counters.wrong;
+    if (experiment_) {
+        // Its pace is meant to change.
+        if (has_erred) watchdog_.treat({Fault::Kind::wrong, "it gave a wrong result"});
+        return;
+    }
+    if (!fault || worker_.state() == WorkerProcess::State::ending) return;
+
+    const bool slowed = hardware_.reading() && hardware_.reading()->slowed;
+    const Machine& machine = dependencies_.machine;
+    if (fault->kind == Fault::Kind::slow &&
+        (slowed || machine.has_lost_card || machine.driver_needs_reboot)) {
+        dependencies_.incidents.report(
+            {"slow", worker_.device().label(),
+             slowed ? "it is slowed by its heat or its power supply"
+                    : "it is slow, but is left running, as a new worker might not start"});
+    } else if (watchdog_.treat(*fault) == Recovery::tolerate) {
+        fault_detector_.forget_usual_rates();
     }
 }
 
-void Card::stop() {
-    if (phase_ == State::ending) return;
-    phase_ = worker_ ? State::ending : State::off;
-    if (!worker_) return;
-    worker_->kill();
-    stall_timer_.start(options_.stall_time);
-}
-
-void Card::replace_work() {
-    work_is_stale_ = true;
-    top_up();
-}
-
-void Card::read_report(std::string_view line) {
-    worker::Report report;
-    try {
-        report = worker::decode_report(line);
-    } catch (const std::invalid_argument& error) {
-        report = worker::Failure{std::string("its worker sent ") + error.what(), false};
+void Card::failed(const Fault& fault, bool permanent) {
+    unusable_ = false;
+    if (!permanent) {
+        watchdog_.treat(fault);
+        return;
     }
-    std::visit([this](const auto& content) { handle(content); }, report);
+    if (end_experiment(fault, true)) return watchdog_.start_afresh(fault);
+    if (job_ && dependencies_.pass_over_pool(*this))
+        return watchdog_.start_afresh({fault.kind, fault.text + "; leaving that pool to the other cards"});
+    unusable_ = true;
+    dependencies_.on_unusable(worker_.device().label() + ": " + fault.text);
+    watchdog_.give_up(fault);
 }
 
-void Card::handle(const worker::Ready& /*ready*/) {
-    if (phase_ != State::starting) return;
-    phase_ = State::idle;
-    stall_timer_.stop();
-    events_.on_ready(*this);
-    top_up();
-}
-
-void Card::handle(const worker::Found& found) {
-    if (const auto task = tasks_.find(found.work_id); task != tasks_.end())
-        events_.on_found(*this, task->second, found);
-}
-
-void Card::handle(const worker::Progress& progress) {
-    if (std::exchange(preparing_, std::nullopt))
-        log::info("{}: that took {:.1f} s; hashing", device_.label(),
-                  to_seconds(Clock::now() - preparing_since_));
-    // A worker waits for a supervisor that stands still, and that is not to count against its rate.
-    if (counters_.reading.at < loop_.resumed_at()) break_spell();
-    counters_.reading = {progress.at, counters_.reading.hashes + progress.hashes};
-    counters_.verified += progress.verified;
-    counters_.wrong += progress.wrong;
-    counters_.puzzles += progress.puzzles;
-    counters_.dropped += progress.dropped;
-    counters_.batch = progress.batch;
-    meter_.add(counters_.reading);
-    // While older tasks remain, this may be their progress, and the new algorithm is still to be loaded.
-    if (!tasks_.empty() && tasks_.begin()->first >= loading_id_) expect_news_within(options_.stall_time);
-    events_.on_progress(*this);
-}
-
-void Card::handle(const worker::Preparing& preparing) {
-    const Instant now = Clock::now();
-    const bool is_new = !preparing_ || preparing_->activity != preparing.activity;
-    if (is_new) preparing_since_ = now;
-    if (is_new || (preparing.percent > 0 && now - preparing_logged_at_ >= preparing_log_period)) {
-        preparing_logged_at_ = now;
-        if (preparing_log_.allow(now)) log::info("{}: {}", device_.label(), preparing.text());
+std::string Card::state() const {
+    if (is_set_aside()) return "failed";
+    switch (worker_.state()) {
+        case WorkerProcess::State::unstarted:
+        case WorkerProcess::State::starting: return "starting";
+        case WorkerProcess::State::ending:
+        case WorkerProcess::State::off: return "restarting";
+        case WorkerProcess::State::idle:
+        case WorkerProcess::State::mining: break;
     }
-    preparing_ = preparing;
-    break_spell();
-    expect_news_within(set_up_time);
-    if (tasks_.empty()) return;
-    if (preparing.asks_to_build != 0 && phase_ == State::idle && events_.may_build_dataset(*this))
-        worker_->channel().send(worker::encode(worker::BuildDataset{preparing.asks_to_build}));
-    for (const auto& supply : tasks_.begin()->second.supplies) {
-        if (supply->failure) return handle(*supply->failure);
-    }
+    if (paused_ || !hold_.empty()) return "paused";
+    if (hardware_.hot()) return "hot";
+    if (experiment_) return "tuning";
+    if (worker_.preparing()) return "starting";
+    return worker_.state() == WorkerProcess::State::mining ? "mining" : "idle";
 }
 
-void Card::handle(const worker::Done& done) {
-    if (const auto task = tasks_.extract(done.work_id)) events_.on_done(*this, task.mapped());
-    top_up();
-    if (tasks_.empty()) {
-        if (phase_ == State::idle) stall_timer_.stop();
-        preparing_.reset();
-        break_spell();
-    }
-}
-
-void Card::handle(const worker::Failure& failure) {
-    fail({Fault::Kind::worker, failure.reason}, failure.permanent);
-}
-
-void Card::top_up() {
-    if (phase_ != State::idle || tasks_.size() >= max_tasks) return;
-    platform::Channel& channel = worker_->channel();
-    if (std::exchange(work_is_stale_, false) && tasks_.lower_bound(first_live_id_) != tasks_.end()) {
-        channel.send(worker::encode(worker::DropWork{}));
-        first_live_id_ = next_id_;
-    }
-    while (std::distance(tasks_.lower_bound(first_live_id_), tasks_.end()) < tasks_ahead) {
-        std::optional<Task> task = events_.next_task(*this);
-        if (!task) return;
-        task->work.id = next_id_++;
-        task->work.may_build = !events_.may_build_dataset;
-        supplies_.equip(*task);
-        if (std::exchange(loaded_algorithm_, task->work.algorithm) != task->work.algorithm) {
-            loading_id_ = task->work.id;
-            break_spell();
-            expect_news_within(set_up_time);
-        } else if (!stall_timer_.running()) {
-            expect_news_within(options_.stall_time);
-        }
-        channel.send(worker::encode(task->work));
-        tasks_.emplace(task->work.id, std::move(*task));
-    }
-}
-
-void Card::expect_news_within(Duration time) {
-    if (phase_ != State::ending) stall_timer_.start(std::max(time, options_.stall_time));
-}
-
-void Card::break_spell() {
-    meter_.reset();
-    ++counters_.spell;
-}
-
-void Card::heard_nothing() {
-    if (phase_ == State::ending) {
-        const Fault stuck{Fault::Kind::stall, "its worker is stuck in the driver, and cannot be killed",
-                          Cure::reboot};
-        return events_.on_fault(*this, stuck, false);
-    }
-    fail({Fault::Kind::stall,
-          phase_ == State::starting ? "its worker hangs at start" : "it has work but finishes no batch"});
-}
-
-void Card::fail(const Fault& fault, bool permanent) {
-    if (phase_ == State::ending) return;
-    stop();
-    events_.on_fault(*this, fault, permanent);
-}
-
-void Card::worker_ended(const std::string& how) {
-    const bool expected = std::exchange(phase_, State::off) == State::ending;
-    worker_.reset();
-    stall_timer_.stop();
-    tasks_.clear();
-    preparing_.reset();
-    loaded_algorithm_.clear();
-    break_spell();
-    expected ? events_.on_ended(*this) : events_.on_fault(*this, {Fault::Kind::worker, how}, false);
+DeviceSnapshot Card::snapshot() const {
+    const WorkerProcess::Counters& counters = worker_.counters();
+    const double rate = experiment_ ? 0 : worker_.rate();
+    const hardware::Reading reading = hardware_.reading().value_or(hardware::Reading{});
+    return {.index = worker_.device().index,
+            .name = hardware_.identity().name,
+            .pci = hardware_.identity().pci,
+            .architecture = worker_.device().card.architecture,
+            .memory_mib = worker_.device().card.memory_mib,
+            .state = state(),
+            .fault = watchdog_.aside_because(),
+            .hold = hold_,
+            .preparing = worker_.preparing() ? worker_.preparing()->text() : "",
+            .algo = job_ ? std::string(job_->algorithm->name) : "",
+            .rate = rate,
+            .unit = std::string(algorithm_->unit()),
+            .hashes = counters.reading.hashes,
+            .accepted = accepted_,
+            .rejected = rejected_,
+            .verified = counters.verified,
+            .wrong = counters.wrong,
+            .restarts = std::max<uint64_t>(counters.starts, 1) - 1,
+            .batch = counters.batch,
+            .pid = worker_.pid(),
+            .temp_c = reading.temp_c,
+            .memory_temp_c = reading.memory_temp_c,
+            .watts = reading.watts,
+            .efficiency = reading.watts > 0 ? std::optional(rate / *reading.watts) : std::nullopt,
+            .fan_percent = reading.fan_percent,
+            .core_clock_mhz = reading.core_clock_mhz,
+            .memory_clock_mhz = reading.memory_clock_mhz,
+            .power_limit_w = reading.power_limit_w,
+            .overclock_percent = 100 - 100 * hardware_.steps_backed_off() / back_off_steps};
 }
 
 }  // namespace adit::rig

@@ -1,120 +1,107 @@
 #pragma once
 
-#include "platform/child.hpp"
 #include "platform/throttle.hpp"
-#include "rig/devices.hpp"
-#include "rig/fault.hpp"
-#include "rig/rate_meter.hpp"
-#include "rig/supplies.hpp"
-#include "rig/tuning.hpp"
-#include "rig/work_source.hpp"
+#include "rig/snapshot.hpp"
+#include "rig/watchdog/card_watchdog.hpp"
+#include "rig/watchdog/fault_detector.hpp"
+#include "rig/workers/worker_launcher.hpp"
 
 namespace adit::rig {
 
-struct CardOptions {
-    Tuning tuning;
-    Duration stall_time = std::chrono::seconds(30);
-};
-
-/// The supervisor's side of one device: it runs a worker, keeps work queued there, and counts.
+/// One card of a mining rig, with all that looks after it.
 class Card {
 public:
-    enum class State { unstarted, starting, idle, mining, ending, off };
-
-    /// All but `next_task` may be left out.
-    struct Events {
+    /// The config may change while a card lives; call `configure` then.
+    struct Dependencies {
+        platform::Loop& loop;
+        const config::Config& config;
+        WorkerLauncher& launcher;
+        Machine& machine;
+        IncidentLog& incidents;
         std::function<std::optional<Task>(const Card&)> next_task;
-        std::function<void(const Card&, const Task&, const worker::Found&)> on_found = [](auto&&...) {};
-        std::function<void(const Card&, const Task&)> on_done = [](auto&&...) {};
-        std::function<void(const Card&)> on_progress = [](auto&&...) {};
-        std::function<void(const Card&)> on_ready = [](auto&&...) {};
-        /// Asked again and again, until it says yes. Without it, a worker builds its datasets unasked.
-        std::function<bool(const Card&)> may_build_dataset;
-        /// Its worker is ending, has ended, or will not die. After a `permanent` fault another would fail
-        /// too.
-        std::function<void(const Card&, const Fault&, bool permanent)> on_fault = [](auto&&...) {};
-        /// A worker that was `ending` has gone.
-        std::function<void(const Card&)> on_ended = [](auto&&...) {};
+        std::function<void(const pool::Share&)> on_share;
+        /// Takes the pool of its job off its list. False if that would leave none.
+        std::function<bool(const Card&)> pass_over_pool;
+        /// No worker can ever run on this card.
+        std::function<void(const std::string& why)> on_unusable;
     };
 
-    struct Counters {
-        Reading reading;
-        uint64_t verified = 0;
-        uint64_t wrong = 0;
-        uint64_t puzzles = 0;
-        uint64_t dropped = 0;
-        uint64_t starts = 0;
-        uint64_t spell = 0;  ///< Goes up whenever the card is without work for a moment.
-        uint32_t batch = 0;  ///< The nonces in a full batch, of late.
+    /// What the tuner has the card do in place of mining.
+    struct Experiment {
+        const algo::Algorithm* algorithm = nullptr;
+        uint32_t height = 0;
+        tune::Setting setting;
+        /// The first wrong result, or any other fault, has ended it.
+        std::function<void(const Fault&, bool permanent)> on_fault;
     };
 
-    /// `position` is its place among the cards in use.
-    Card(platform::Loop& loop, SupplyMakers& makers, Device device, size_t position,
-         const CardOptions& options, Events events);
+    Card(const Dependencies& dependencies, const Device& device, const LaunchOverrides& overrides);
+    Card(const Card&) = delete;
+    Card& operator=(const Card&) = delete;
 
-    /// Only while it has no worker.
-    void start();
+    /// Takes the card out of the rig. The card is of no use afterwards.
+    void remove();
 
-    /// Kills the worker. The state is `ending` until it has gone, which one stuck in the driver never does.
-    void stop();
+    /// `first_choice` is what the card is set up for until it has a job.
+    void configure(const algo::Algorithm* first_choice);
+    void set_job(const pool::JobPointer& job);
+    void set_paused(bool paused);
+    void set_experiment(std::optional<Experiment> experiment);
 
-    void set_stall_time(Duration time) { options_.stall_time = time; }
+    /// The card's part of the rig's cap. It gets no work while there is a reason to `hold` it back.
+    void set_power_share(std::optional<double> limit_w, const std::string& hold);
 
-    /// Drops the queued work, and asks for new.
-    void replace_work();
+    void take(const std::vector<hardware::Reading>& readings);
+    void got_verdict(bool accepted) { ++(accepted ? accepted_ : rejected_); }
+    void tick(Duration elapsed);
 
-    /// Asks for work if there is room for more.
-    void top_up();
+    CardControls& hardware() { return hardware_; }
+    const CardControls& hardware() const { return hardware_; }
+    CardWatchdog& watchdog() { return watchdog_; }
+    const WorkerProcess& worker() const { return worker_; }
+    const pool::JobPointer& job() const { return job_; }
+    const std::string& hold() const { return hold_; }
+    bool is_experimenting() const { return experiment_.has_value(); }
+    bool is_set_aside() const { return !watchdog_.aside_because().empty(); }
+    bool unusable() const { return unusable_; }
+    /// Whether it is idle only because its job has no nonces left.
+    bool lacks_nonces() const;
 
-    const Device& device() const { return device_; }
-    size_t position() const { return position_; }
-    State state() const;
-    const Counters& counters() const { return counters_; }
-    /// While it has work that it cannot start on yet.
-    const std::optional<worker::Preparing>& preparing() const { return preparing_; }
-    double rate() const { return state() == State::mining ? meter_.rate(Clock::now()) : 0; }
-    bool has_stalled() const { return state() == State::mining && meter_.has_stalled(Clock::now()); }
-    int pid() const { return worker_ ? worker_->pid() : 0; }
+    DeviceSnapshot snapshot() const;
+
+    /// What is wrong with it at this moment, and is neither a `Condition` nor in the snapshot. Empty for
+    /// nothing.
+    std::string notice() const;
 
 private:
-    void read_report(std::string_view line);
-    void handle(const worker::Ready& ready);
-    void handle(const worker::Found& found);
-    void handle(const worker::Progress& progress);
-    void handle(const worker::Preparing& preparing);
-    void handle(const worker::Done& done);
-    void handle(const worker::Failure& failure);
-    void handle(const worker::Cards& /*cards*/) {}
-    void expect_news_within(Duration time);
-    void break_spell();
-    void heard_nothing();
-    void fail(const Fault& fault, bool permanent = false);
-    void worker_ended(const std::string& how);
+    WorkerProcess::Events worker_events();
+    void got_progress();
+    void failed(const Fault& fault, bool permanent);
+    bool end_experiment(const Fault& fault, bool permanent);
+    void check_heat();
+    bool may_build_dataset();
+    bool wants_work() const { return !paused_ && hold_.empty() && !hardware_.hot(); }
+    std::string state() const;
 
-    platform::Loop& loop_;
-    Device device_;
-    size_t position_;
-    CardOptions options_;
-    Events events_;
-    CardSupplies supplies_;
+    const Dependencies& dependencies_;
+    WorkerProcess& worker_;
+    CardControls hardware_;
+    CardWatchdog watchdog_;
+    FaultDetector fault_detector_;
+    Condition hot_{dependencies_.loop, dependencies_.incidents};
+    Condition held_{dependencies_.loop, dependencies_.incidents, std::chrono::seconds(30)};
 
-    std::optional<platform::Child> worker_;
-    State phase_ = State::unstarted;  ///< Never `mining`, which is `idle` with tasks.
-    platform::Timer stall_timer_;
-
-    std::map<uint64_t, Task> tasks_;  ///< By id: all that the worker has not called done.
-    uint64_t next_id_ = 1;
-    uint64_t first_live_id_ = 1;  ///< Those before it have been dropped.
-    bool work_is_stale_ = false;
-    std::string loaded_algorithm_;
-    uint64_t loading_id_ = 0;  ///< The task that changed the algorithm, until it has shown progress.
-    std::optional<worker::Preparing> preparing_;
-    Instant preparing_since_;
-    Instant preparing_logged_at_;
-    platform::Throttle preparing_log_{30, std::chrono::minutes(1)};
-
-    Counters counters_;
-    RateMeter meter_;
+    pool::JobPointer job_;
+    const algo::Algorithm* algorithm_ = nullptr;
+    std::optional<Experiment> experiment_;
+    bool paused_ = false;
+    std::string hold_;
+    bool unusable_ = false;
+    uint64_t accepted_ = 0;
+    uint64_t rejected_ = 0;
+    uint64_t wrong_seen_ = 0;
+    uint64_t wrong_logged_ = 0;
+    platform::Throttle wrong_log_{1, std::chrono::minutes(1)};
 };
 
 }  // namespace adit::rig

@@ -53,36 +53,35 @@ Supervisor::Supervisor(platform::Loop& loop, config::Config config, Options opti
       driver_(loop, machine_, incidents_,
               [this](std::vector<Device> devices) { got_cards(std::move(devices)); }),
       hardware_notices_(loop, incidents_),
-      crew_(loop),
-      surroundings_(station_surroundings(loop)),
+      launcher_(loop),
+      dependencies_(card_dependencies(loop)),
       groups_(loop, incidents_, pool_events()),
-      card_count_(loop, machine_, incidents_),
-      tuner_({state_, config_, stations_, incidents_,
-              [this](const Station& station) { return pools_for(station); }}),
+      missing_cards_(loop, machine_, incidents_),
+      tuner_({state_, config_, cards_, incidents_, [this](const Card& card) { return pools_for(card); }}),
       tick_timer_(loop, [this] { tick(); }),
       report_timer_(loop, [this] { report(); }) {
     if (!options_.listing_failure.empty()) driver_.listing_failed(options_.listing_failure);
     platform::use_time_zone(config_.time_zone);
-    staff_stations();
+    update_cards();
     arrange();
     warn_of_cards();
     tick_timer_.start(tick_period, tick_period);
     report_timer_.start(std::min(first_report, config_.report_period), config_.report_period);
 }
 
-Station::Surroundings Supervisor::station_surroundings(platform::Loop& loop) {
+Card::Dependencies Supervisor::card_dependencies(platform::Loop& loop) {
     return {.loop = loop,
             .config = config_,
-            .crew = crew_,
+            .launcher = launcher_,
             .machine = machine_,
             .incidents = incidents_,
-            .next_task = [this](const Station& station) { return next_task(station); },
+            .next_task = [this](const Card& card) { return next_task(card); },
             .on_share = [this](const pool::Share& share) { unsent_ += groups_.submit(share) ? 0 : 1; },
-            .pass_over_pool = [this](const Station& station) { return pass_over_pool(station); },
-            .on_hopeless =
+            .pass_over_pool = [this](const Card& card) { return pass_over_pool(card); },
+            .on_unusable =
                 [this](const std::string& why) {
-                    const auto hopeless = [](const auto& entry) { return entry.second.hopeless(); };
-                    if (accepted_ == 0 && std::ranges::all_of(stations_, hopeless))
+                    const auto unusable = [](const auto& entry) { return entry.second.unusable(); };
+                    if (accepted_ == 0 && std::ranges::all_of(cards_, unusable))
                         on_dead_end_({.why = why, .is_of_cards = true});
                 }};
 }
@@ -91,12 +90,12 @@ hardware::Link::Events Supervisor::helper_events() {
     return {.on_readings = [this](const std::vector<hardware::Reading>& readings) { got_readings(readings); },
             .on_xid =
                 [this](const std::string& pci, int xid) {
-                    if (Station* station = station_at(pci)) station->watchdog().got_xid(xid);
+                    if (Card* card = card_at(pci)) card->watchdog().got_xid(xid);
                 },
             .on_trouble =
                 [this](const std::string& pci, const std::string& text) {
-                    if (station_at(pci) != nullptr) tuner_.got_trouble(pci, text);
-                    hardware_notices_.update(machine_.troubles(), stations_);
+                    if (card_at(pci) != nullptr) tuner_.got_trouble(pci, text);
+                    hardware_notices_.update(machine_.troubles(), cards_);
                 }};
 }
 
@@ -127,12 +126,12 @@ std::vector<std::string> Supervisor::vet(const config::Config& config) const {
             if (!options_.devices.empty() && std::ranges::count(config_.devices, name) == 0)
                 throw no_such_device(options_.devices, name);
         }
-        if (selection.devices.empty() && !stations_.empty())
+        if (selection.devices.empty() && !cards_.empty())
             throw config::Error("leaves no card that can be used");
     } catch (const config::Error& error) {
         throw config::Error(config.devices_place + ": " + error.what());
     }
-    for (const auto& [index, station] : stations_) station.hardware().vet(config);
+    for (const auto& [index, card] : cards_) card.hardware().vet(config);
     std::vector<std::string> warnings = card_warnings(config);
     warnings.insert(warnings.end(), config.warnings.begin(), config.warnings.end());
     if (config.backend != backend_at_start_)
@@ -144,9 +143,8 @@ std::vector<std::string> Supervisor::card_warnings(const config::Config& config)
     const Selection selection = selection_for(config);
     std::vector<config::CardIdentity> cards;
     for (const Device& device : selection.devices) {
-        const auto station = stations_.find(device.index);
-        cards.push_back(station != stations_.end() ? station->second.hardware().identity()
-                                                   : device.identity());
+        const auto card = cards_.find(device.index);
+        cards.push_back(card != cards_.end() ? card->second.hardware().identity() : device.identity());
     }
     std::vector<std::string> warnings = config::match_warnings(config.gpus, cards);
     if (!selection.repeated.empty()) warnings.push_back(config.devices_place + ": " + selection.repeated);
@@ -155,17 +153,16 @@ std::vector<std::string> Supervisor::card_warnings(const config::Config& config)
 
 /// Once, when the cards are known.
 void Supervisor::warn_of_cards() {
-    if (stations_.empty() ||
-        (has_nvml_stand_in() && stations_.begin()->second.hardware().identity().pci.empty()))
+    if (cards_.empty() || (has_nvml_stand_in() && cards_.begin()->second.hardware().identity().pci.empty()))
         return;
     if (std::exchange(has_warned_of_cards_, true)) return;
     for (const std::string& warning : card_warnings(config_)) log::warning("{}", warning);
 }
 
 void Supervisor::got_cards(std::vector<Device> devices) {
-    if (!stations_.empty()) return;
+    if (!cards_.empty()) return;
     options_.devices = std::move(devices);
-    staff_stations();
+    update_cards();
     arrange();
     warn_of_cards();
 }
@@ -176,33 +173,33 @@ void Supervisor::reconfigure(config::Config config) {
     config_ = std::move(config);
     platform::use_time_zone(config_.time_zone);
     incidents_.configure(config_);
-    staff_stations();
+    update_cards();
     arrange();
 }
 
-void Supervisor::staff_stations() {
+void Supervisor::update_cards() {
     if (!on_cpu(options_.devices) || has_nvml_stand_in() || config_.watchdog.recovery.reboot)
         machine_.use_helper();
     const Selection selection = selection_for(config_);
-    for (auto entry = stations_.begin(); entry != stations_.end();) {
+    for (auto entry = cards_.begin(); entry != cards_.end();) {
         const bool stays = std::ranges::count(selection.devices, entry->first, &Device::index) > 0;
-        if (!stays) entry->second.dismiss();
-        entry = stays ? std::next(entry) : stations_.erase(entry);
+        if (!stays) entry->second.remove();
+        entry = stays ? std::next(entry) : cards_.erase(entry);
     }
     for (const Device& device : selection.devices)
-        stations_.try_emplace(device.index, surroundings_, device, options_.tuning);
-    if (!options_.devices.empty()) card_count_.check(config_, selection);
-    if (stations_.empty() && !on_cpu(options_.devices)) driver_.look_for_cards();
+        cards_.try_emplace(device.index, dependencies_, device, options_.overrides);
+    if (!options_.devices.empty()) missing_cards_.check(config_, selection);
+    if (cards_.empty() && !on_cpu(options_.devices)) driver_.look_for_cards();
 }
 
 /// Their places in the config. Those that it has passed over are left out, unless that is all of them.
-std::vector<size_t> Supervisor::pools_for(const Station& station) const {
+std::vector<size_t> Supervisor::pools_for(const Card& card) const {
     std::vector<size_t> all_pools(config_.pools.size());
     std::iota(all_pools.begin(), all_pools.end(), 0);
     const std::vector<size_t> listed =
-        config::settings_for(config_.gpus, station.hardware().identity(), nullptr).pools.value_or(all_pools);
+        config::settings_for(config_.gpus, card.hardware().identity(), nullptr).pools.value_or(all_pools);
     std::vector<size_t> fitting = listed;
-    if (const auto passed = passed_over_.find(station.card().device().index); passed != passed_over_.end()) {
+    if (const auto passed = passed_over_.find(card.worker().device().index); passed != passed_over_.end()) {
         std::erase_if(fitting, [&](size_t place) {
             return std::ranges::count(passed->second, config_.pools[place]) > 0;
         });
@@ -210,24 +207,24 @@ std::vector<size_t> Supervisor::pools_for(const Station& station) const {
     return fitting.empty() ? listed : fitting;
 }
 
-bool Supervisor::pass_over_pool(const Station& station) {
-    const size_t index = station.card().device().index;
+bool Supervisor::pass_over_pool(const Card& card) {
+    const size_t index = card.worker().device().index;
     const pool::Settings& active = groups_.pools_of(index).active_settings();
     std::vector<pool::Settings>& passed = passed_over_[index];
     const auto is_left = [&](size_t place) {
         return config_.pools[place] != active && std::ranges::count(passed, config_.pools[place]) == 0;
     };
-    if (std::ranges::none_of(pools_for(station), is_left)) return false;
+    if (std::ranges::none_of(pools_for(card), is_left)) return false;
     passed.push_back(active);
     arrange();
     return true;
 }
 
 void Supervisor::arrange() {
-    Groups::Wishes wishes;
-    for (auto& [index, station] : stations_) {
-        wishes[index] = pools_for(station);
-        station.configure(config_.pools[wishes[index].front()].algorithm);
+    PoolGroups::Wishes wishes;
+    for (auto& [index, card] : cards_) {
+        wishes[index] = pools_for(card);
+        card.configure(config_.pools[wishes[index].front()].algorithm);
     }
     keep_to_power();
     groups_.arrange(config_, wishes);
@@ -235,8 +232,8 @@ void Supervisor::arrange() {
 }
 
 void Supervisor::keep_to_power() {
-    power_.update(config_, stations_);
-    for (auto& [index, station] : stations_) station.set_paused(paused_ || power_.pauses());
+    power_.update(config_, cards_);
+    for (auto& [index, card] : cards_) card.set_paused(paused_ || power_.pauses());
 }
 
 void Supervisor::set_paused(bool paused) {
@@ -244,43 +241,43 @@ void Supervisor::set_paused(bool paused) {
     keep_to_power();
     if (paused) return;
     if (!std::exchange(passed_over_, {}).empty()) arrange();
-    for (auto& [index, station] : stations_) station.watchdog().retry_now();
+    for (auto& [index, card] : cards_) card.watchdog().retry_now();
 }
 
 void Supervisor::got_readings(const std::vector<hardware::Reading>& readings) {
     bool renamed = false;
     driver_.take(readings);
     machine_.has_lost_card = false;
-    for (auto& [index, station] : stations_) {
-        if (station.hardware().identity().pci.empty() && has_nvml_stand_in() && index < readings.size()) {
-            station.hardware().stand_for(readings[index]);
+    for (auto& [index, card] : cards_) {
+        if (card.hardware().identity().pci.empty() && has_nvml_stand_in() && index < readings.size()) {
+            card.hardware().stand_for(readings[index]);
             renamed = true;
         }
-        station.take(readings);
-        machine_.has_lost_card = machine_.has_lost_card || station.hardware().lost();
+        card.take(readings);
+        machine_.has_lost_card = machine_.has_lost_card || card.hardware().lost();
     }
     tuner_.update(paused_ || power_.pauses());
     renamed ? arrange() : keep_to_power();
-    hardware_notices_.update(machine_.troubles(), stations_);
+    hardware_notices_.update(machine_.troubles(), cards_);
     warn_of_cards();
 }
 
-Station* Supervisor::station_at(const std::string& pci) {
-    for (auto& [index, station] : stations_) {
-        if (!pci.empty() && station.hardware().identity().pci == pci) return &station;
+Card* Supervisor::card_at(const std::string& pci) {
+    for (auto& [index, card] : cards_) {
+        if (!pci.empty() && card.hardware().identity().pci == pci) return &card;
     }
     return nullptr;
 }
 
 void Supervisor::hand_out_jobs() {
-    for (auto& [index, station] : stations_) {
-        station.set_job(groups_.pools_of(index).job());
-        had_work_ = had_work_ || station.job();
+    for (auto& [index, card] : cards_) {
+        card.set_job(groups_.pools_of(index).job());
+        had_work_ = had_work_ || card.job();
     }
 }
 
 void Supervisor::got_verdict(const pool::Verdict& verdict) {
-    if (const auto finder = stations_.find(verdict.receipt.finder); finder != stations_.end())
+    if (const auto finder = cards_.find(verdict.receipt.finder); finder != cards_.end())
         finder->second.got_verdict(verdict.accepted);
     ++(verdict.accepted ? accepted_ : rejected_);
     if (verdict.accepted) on_accepted_();
@@ -288,31 +285,30 @@ void Supervisor::got_verdict(const pool::Verdict& verdict) {
 
 bool Supervisor::first_pools_pay(Instant since) const {
     std::set<size_t> working;
-    for (const auto& [index, station] : stations_) {
-        if (!station.is_set_aside() && station.hold().empty() && !station.hardware().hot())
-            working.insert(index);
+    for (const auto& [index, card] : cards_) {
+        if (!card.is_set_aside() && card.hold().empty() && !card.hardware().hot()) working.insert(index);
     }
     return groups_.first_pools_pay(since, working);
 }
 
-std::optional<Task> Supervisor::next_task(const Station& station) {
-    const Card& card = station.card();
-    const uint64_t fewest = station.job()->algorithm->is_equihash() ? fewest_puzzles : fewest_hashes;
-    auto task = source_.next(station.job(),
-                             std::max(fewest, static_cast<uint64_t>(card.rate() * scarce_task_seconds)));
-    if (!task) groups_.pools_of(card.device().index).ask_for_work();
+std::optional<Task> Supervisor::next_task(const Card& card) {
+    const WorkerProcess& worker = card.worker();
+    const uint64_t fewest = card.job()->algorithm->is_equihash() ? fewest_puzzles : fewest_hashes;
+    auto task = source_.next(card.job(),
+                             std::max(fewest, static_cast<uint64_t>(worker.rate() * scarce_task_seconds)));
+    if (!task) groups_.pools_of(worker.device().index).ask_for_work();
     return task;
 }
 
 void Supervisor::tick() {
     const Instant now = state_.loop.now();
     const Duration elapsed = now - std::exchange(ticked_at_, now);
-    std::map<size_t, Groups::Activity> activities;
-    for (auto& [index, station] : stations_) {
-        station.tick(elapsed);
+    std::map<size_t, PoolGroups::Activity> activities;
+    for (auto& [index, card] : cards_) {
+        card.tick(elapsed);
         activities[index] = {
-            .mining = station.card().state() == Card::State::mining && !station.is_experimenting(),
-            .lacks_nonces = station.lacks_nonces()};
+            .mining = card.worker().state() == WorkerProcess::State::mining && !card.is_experimenting(),
+            .lacks_nonces = card.lacks_nonces()};
     }
     groups_.tick(elapsed, activities);
     keep_to_power();
@@ -325,13 +321,13 @@ Snapshot Supervisor::snapshot() const {
                       .accepted = accepted_,
                       .rejected = rejected_,
                       .unsent = unsent_,
-                      .missing = card_count_.shortage(),
-                      .missing_cards = card_count_.missing(),
+                      .missing = missing_cards_.shortage(),
+                      .missing_cards = missing_cards_.missing(),
                       .notices = incidents_.notices(),
                       .power = power_.snapshot()};
-    for (const auto& [index, station] : stations_) {
-        snapshot.devices.push_back(station.snapshot());
-        if (std::string notice = station.notice(); !notice.empty())
+    for (const auto& [index, card] : cards_) {
+        snapshot.devices.push_back(card.snapshot());
+        if (std::string notice = card.notice(); !notice.empty())
             snapshot.notices.push_back(std::move(notice));
         const auto passed = passed_over_.find(index);
         for (const pool::Settings& pool : config_.pools) {

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "rig/card_count.hpp"
-#include "rig/downtime.hpp"
-#include "rig/driver_watch.hpp"
-#include "rig/groups.hpp"
-#include "rig/hardware_notices.hpp"
-#include "rig/power_keeper.hpp"
-#include "rig/stored_work_source.hpp"
-#include "rig/tuner.hpp"
+#include "rig/incidents/downtime.hpp"
+#include "rig/power/hardware_notices.hpp"
+#include "rig/power/power_cap.hpp"
+#include "rig/power/tuner.hpp"
+#include "rig/watchdog/driver_watchdog.hpp"
+#include "rig/watchdog/missing_cards.hpp"
+#include "rig/work/pool_groups.hpp"
+#include "rig/work/stored_work_source.hpp"
 
 namespace adit::rig {
 
@@ -23,7 +23,7 @@ public:
     struct Options {
         std::vector<Device> devices;              ///< All that there are.
         std::vector<std::string> chosen_by_flag;  ///< In place of the config's choice.
-        Tuning tuning;
+        LaunchOverrides overrides;
         hardware::Link::Options helper;
         std::string listing_failure;             ///< Why there are no devices, so far.
         std::optional<int64_t> last_seen_alive;  ///< Of the miner before, if that crashed.
@@ -56,24 +56,24 @@ public:
     Snapshot snapshot() const;
 
 private:
-    Station::Surroundings station_surroundings(platform::Loop& loop);
+    Card::Dependencies card_dependencies(platform::Loop& loop);
     hardware::Link::Events helper_events();
     pool::PoolList::Events pool_events();
 
     Selection selection_for(const config::Config& config) const;
     std::vector<std::string> card_warnings(const config::Config& config) const;
-    void staff_stations();
+    void update_cards();
     void got_cards(std::vector<Device> devices);
     void warn_of_cards();
-    std::vector<size_t> pools_for(const Station& station) const;
-    bool pass_over_pool(const Station& station);
+    std::vector<size_t> pools_for(const Card& card) const;
+    bool pass_over_pool(const Card& card);
     void arrange();
     void keep_to_power();
     void got_readings(const std::vector<hardware::Reading>& readings);
-    Station* station_at(const std::string& pci);
+    Card* card_at(const std::string& pci);
     void hand_out_jobs();
     void got_verdict(const pool::Verdict& verdict);
-    std::optional<Task> next_task(const Station& station);
+    std::optional<Task> next_task(const Card& card);
     void tick();
     void report() const;
 
@@ -96,15 +96,15 @@ private:
     Downtime downtime_;
     StoredWorkSource source_;
     Machine machine_;
-    DriverWatch driver_;
+    DriverWatchdog driver_;
     HardwareNotices hardware_notices_;
-    Crew crew_;
-    Station::Surroundings surroundings_;
-    std::map<size_t, Station> stations_;                         ///< By the card's number.
+    WorkerLauncher launcher_;
+    Card::Dependencies dependencies_;
+    std::map<size_t, Card> cards_;                               ///< By the card's number.
     std::map<size_t, std::vector<pool::Settings>> passed_over_;  ///< By card: the pools that it cannot mine.
-    Groups groups_;
-    CardCount card_count_;
-    PowerKeeper power_;
+    PoolGroups groups_;
+    MissingCards missing_cards_;
+    PowerCap power_;
     Tuner tuner_;
     platform::Timer tick_timer_;
     platform::Timer report_timer_;

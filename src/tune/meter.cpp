@@ -18,7 +18,7 @@ Meter::Meter(const Step& step, Duration step_time)
     : settling_(step_time / 5), length_(step_time * (step.is_proof ? proof_steps : 1) - settling_) {}
 
 std::optional<Measurement> Meter::take(const Sample& sample) {
-    if (!first_ || first_->spell != sample.spell) {
+    if (!first_ || first_->run_id != sample.run_id) {
         first_ = sample;
         start_.reset();
     }

@@ -13,7 +13,7 @@ struct Sample {
     uint64_t work = 0;     ///< Hashes or solutions.
     uint64_t puzzles = 0;  ///< Equihash nonces.
     uint64_t verified = 0;
-    uint64_t spell = 0;  ///< Changes whenever the card has been without work.
+    uint64_t run_id = 0;  ///< Changes whenever the card has been without work.
     double watts = 0;
 };
 

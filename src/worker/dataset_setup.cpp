@@ -28,7 +28,7 @@ pow::dag::Proof DagReference::prove(const Work& work, uint32_t nonce) const {
     return pow::dag::prove(rule_, dataset_, pow::dag::Input::unpacked(work.header).with_lower_nonce(nonce));
 }
 
-DatasetSetup::DatasetSetup(const pow::Algorithm& algorithm, const Work& work, MakeScanner make_scanner,
+DatasetSetup::DatasetSetup(const algo::Algorithm& algorithm, const Work& work, MakeScanner make_scanner,
                            std::function<void(const Report&)> report)
     : algorithm_(algorithm),
       rule_(*algorithm.dag),

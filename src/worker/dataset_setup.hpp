@@ -2,8 +2,8 @@
 
 #include <functional>
 
+#include "algo/algorithm.hpp"
 #include "platform/sealed_file.hpp"
-#include "pow/algorithm.hpp"
 #include "pow/dag/hashes.hpp"
 #include "scanner.hpp"
 #include "worker/messages.hpp"
@@ -29,11 +29,11 @@ private:
 /// stays responsive and is never taken for stalled.
 class DatasetSetup {
 public:
-    using MakeScanner = std::function<std::unique_ptr<kernels::Scanner>(const pow::Algorithm&,
+    using MakeScanner = std::function<std::unique_ptr<kernels::Scanner>(const algo::Algorithm&,
                                                                         const kernels::DatasetRecipe&)>;
 
     /// For one algorithm, and the epoch of this work.
-    DatasetSetup(const pow::Algorithm& algorithm, const Work& work, MakeScanner make_scanner,
+    DatasetSetup(const algo::Algorithm& algorithm, const Work& work, MakeScanner make_scanner,
                  std::function<void(const Report&)> report);
 
     bool has_epoch_of(const Work& work) const;
@@ -56,7 +56,7 @@ private:
     void check_samples(const kernels::Dataset& dataset) const;
     void check_hashes(kernels::Scanner& scanner, const Work& work) const;
 
-    const pow::Algorithm& algorithm_;
+    const algo::Algorithm& algorithm_;
     const pow::dag::Rule& rule_;
     pow::dag::Epoch epoch_;
     MakeScanner make_scanner_;

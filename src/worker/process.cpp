@@ -64,12 +64,12 @@ int serve(kernels::Backend backend, const kernels::ScannerOptions& options,
         CommandReader commands;
         ScanLoop loop(
             {.make_scanner =
-                 [&](const pow::Algorithm& algorithm, const kernels::DatasetRecipe& dataset) {
+                 [&](const algo::Algorithm& algorithm, const kernels::DatasetRecipe& dataset) {
                      return choose_scanner(algorithm, backend,
                                            {options.shared_bytes, options.max_blocks, dataset});
                  },
              .make_solver =
-                 [&](const pow::Algorithm& algorithm) { return choose_solver(algorithm, backend, options); },
+                 [&](const algo::Algorithm& algorithm) { return choose_solver(algorithm, backend, options); },
              .report = report,
              .poll_commands = [&] { commands.deliver(loop, false); },
              .now = Clock::now},

@@ -28,7 +28,7 @@ uint32_t filter_for(double candidates, double nonces) {
 }
 
 /// A scanner that misses a real block's nonce would mine on in silence, so it is tried first.
-void check_known_answer(kernels::Scanner& scanner, const pow::Algorithm& algorithm) {
+void check_known_answer(kernels::Scanner& scanner, const algo::Algorithm& algorithm) {
     const pow::Bytes header = *pow::from_hex(algorithm.known_header);
     const uint32_t nonce = pow::nonce_of(header);
     scanner.launch({.header = header,
@@ -47,7 +47,7 @@ void check_known_answer(kernels::Scanner& scanner, const pow::Algorithm& algorit
 
 void ScanLoop::handle(const Command& command) {
     if (const auto* work = std::get_if<Work>(&command)) {
-        queue_.push_back(std::make_shared<Search>(Search{*work, pow::find_algorithm(work->algorithm)}));
+        queue_.push_back(std::make_shared<Search>(Search{*work, algo::find_algorithm(work->algorithm)}));
         return;
     }
     if (const auto* permission = std::get_if<BuildDataset>(&command)) {
@@ -62,16 +62,16 @@ void ScanLoop::handle(const Command& command) {
 void ScanLoop::step() {
     if (in_flight_.empty() && !queue_.empty()) get_ready(*queue_.front());
     launch_batches();
-    if (in_flight_.empty()) return surroundings_.poll_commands();
+    if (in_flight_.empty()) return dependencies_.poll_commands();
 
     Result result = solver_ ? Result(solver_->collect(nap())) : Result(scanner_->collect(nap()));
     const Launched launched = std::move(in_flight_.front());
     in_flight_.pop_front();
-    progress_.at = surroundings_.now();
+    progress_.at = dependencies_.now();
     sizer_.finished(launched.batch.count, progress_.at);
 
     // The card gets its next batch before the host spends time on this one.
-    surroundings_.poll_commands();
+    dependencies_.poll_commands();
     launch_batches();
 
     std::visit([&](auto& content) { judge(launched, std::move(content)); }, result);
@@ -132,21 +132,21 @@ void ScanLoop::get_ready(const Search& search) {
 }
 
 void ScanLoop::load(const Search& search) {
-    const pow::Algorithm& algorithm = search.algorithm;
+    const algo::Algorithm& algorithm = search.algorithm;
     // Their card memory may be needed for the next.
     scanner_.reset();
     solver_.reset();
     dataset_setup_.reset();
     algorithm_ = &algorithm;
     if (algorithm.dag != nullptr) {
-        dataset_setup_ = std::make_unique<DatasetSetup>(algorithm, search.work, surroundings_.make_scanner,
-                                                        surroundings_.report);
+        dataset_setup_ = std::make_unique<DatasetSetup>(algorithm, search.work, dependencies_.make_scanner,
+                                                        dependencies_.report);
     } else if (algorithm.is_equihash()) {
-        solver_ = surroundings_.make_solver(algorithm);
+        solver_ = dependencies_.make_solver(algorithm);
         try_out(*solver_, *algorithm.puzzle);
         sizer_ = BatchSizer(1, 1, solver_pace_window);
     } else {
-        scanner_ = surroundings_.make_scanner(algorithm, {});
+        scanner_ = dependencies_.make_scanner(algorithm, {});
         check_known_answer(*scanner_, algorithm);
         size_batches();
     }
@@ -202,7 +202,7 @@ void ScanLoop::judge(const Launched& launched, kernels::BatchResult result) {
             continue;
         }
         ++progress_.verified;
-        if (work.target.is_met_by(found.hash)) surroundings_.report(found);
+        if (work.target.is_met_by(found.hash)) dependencies_.report(found);
     }
 }
 
@@ -217,18 +217,18 @@ void ScanLoop::got_wrong_result() {
 void ScanLoop::judge(const Launched& launched, kernels::SolverResult result) {
     for (const Found& share : solution_judge_.judge(*launched.search->algorithm.puzzle, launched.search->work,
                                                     launched.batch.first_nonce, std::move(result), progress_))
-        surroundings_.report(share);
+        dependencies_.report(share);
 }
 
 void ScanLoop::report_progress() {
     reported_at_ = progress_.at;
     progress_.batch = sizer_.size();
-    surroundings_.report(std::exchange(progress_, {}));
+    dependencies_.report(std::exchange(progress_, {}));
 }
 
 /// For a search that is about to be let go of. Its last holder is the one to say so.
 void ScanLoop::report_if_done(const std::shared_ptr<Search>& search) const {
-    if (search.use_count() == 1) surroundings_.report(Done{search->work.id});
+    if (search.use_count() == 1) dependencies_.report(Done{search->work.id});
 }
 
 }  // namespace adit::worker

@@ -3,7 +3,7 @@
 #include <deque>
 #include <functional>
 
-#include "pow/algorithm.hpp"
+#include "algo/algorithm.hpp"
 #include "scanner.hpp"
 #include "worker/batch_sizer.hpp"
 #include "worker/dataset_setup.hpp"
@@ -15,9 +15,9 @@ namespace adit::worker {
 /// and has the plain reference judge every candidate. A solver's batch is one nonce.
 class ScanLoop {
 public:
-    struct Surroundings {
+    struct Dependencies {
         DatasetSetup::MakeScanner make_scanner;
-        std::function<std::unique_ptr<kernels::Solver>(const pow::Algorithm&)> make_solver;
+        std::function<std::unique_ptr<kernels::Solver>(const algo::Algorithm&)> make_solver;
         std::function<void(const Report&)> report;
         /// Hands over any commands that have come, just before each launch.
         std::function<void()> poll_commands;
@@ -25,8 +25,8 @@ public:
     };
 
     /// With `fixed_batch`, batches have that size where the scanner can take it, however long they last.
-    explicit ScanLoop(Surroundings surroundings, std::optional<uint32_t> fixed_batch = {})
-        : surroundings_(std::move(surroundings)), fixed_batch_(fixed_batch) {}
+    explicit ScanLoop(Dependencies dependencies, std::optional<uint32_t> fixed_batch = {})
+        : dependencies_(std::move(dependencies)), fixed_batch_(fixed_batch) {}
 
     void handle(const Command& command);
 
@@ -39,7 +39,7 @@ private:
     /// Work stays alive while it is queued or has batches in flight.
     struct Search {
         Work work;
-        const pow::Algorithm& algorithm;
+        const algo::Algorithm& algorithm;
         uint64_t launched = 0;
     };
     struct Launched {
@@ -65,9 +65,9 @@ private:
     void report_progress();
     void report_if_done(const std::shared_ptr<Search>& search) const;
 
-    Surroundings surroundings_;
+    Dependencies dependencies_;
     std::optional<uint32_t> fixed_batch_;
-    const pow::Algorithm* algorithm_ = nullptr;  ///< Null while what is loaded is not to be used again.
+    const algo::Algorithm* algorithm_ = nullptr;  ///< Null while what is loaded is not to be used again.
     std::unique_ptr<DatasetSetup> dataset_setup_;
     std::optional<Instant> rebuilt_at_;
     std::unique_ptr<kernels::Scanner> scanner_;  ///< One of these two is loaded.

@@ -42,7 +42,7 @@ private:
 
 }  // namespace
 
-std::unique_ptr<kernels::Scanner> choose_scanner(const pow::Algorithm& algorithm, kernels::Backend backend,
+std::unique_ptr<kernels::Scanner> choose_scanner(const algo::Algorithm& algorithm, kernels::Backend backend,
                                                  const kernels::ScannerOptions& options) {
     if (algorithm.dag != nullptr && backend == kernels::Backend::cpu)
         return std::make_unique<PlainDagScanner>(*algorithm.dag, options.dataset);

@@ -30,7 +30,7 @@ private:
 
 }  // namespace
 
-std::unique_ptr<kernels::Solver> choose_solver(const pow::Algorithm& algorithm, kernels::Backend backend,
+std::unique_ptr<kernels::Solver> choose_solver(const algo::Algorithm& algorithm, kernels::Backend backend,
                                                const kernels::ScannerOptions& options) {
     const bool small = pow::equihash::is_small(*algorithm.puzzle);
     if (small && !kernels::solver_factories().contains({algorithm.name, backend}))

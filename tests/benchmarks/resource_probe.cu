@@ -5,9 +5,9 @@
 #include <iostream>
 #include <iterator>
 
+#include "algo/algorithm.hpp"
 #include "kawpow/program.hpp"
 #include "kawpow/search.cuh"
-#include "pow/algorithm.hpp"
 #include "solver.hpp"
 
 namespace {
@@ -18,7 +18,7 @@ void print_shared_memory(size_t limit) {
     const std::array<uint8_t, 64> light_cache{};
     const kernels::ScannerOptions options{.shared_bytes = limit, .dataset = {light_cache, 1, 1}};
     emulator::free_memory = size_t{5} << 30;
-    for (const pow::Algorithm& algorithm : pow::algorithms())
+    for (const algo::Algorithm& algorithm : algo::algorithms())
         kernels::make_scanner(algorithm.kernel, kernels::Backend::cuda, options);
     kernels::make_scanner("etchash", kernels::Backend::cuda, options);
     for (const auto& [name, make] : kernels::solver_factories()) make(options);

@@ -36,7 +36,7 @@ TEST_F(ShortMemory, BatchesShrinkToFit) {
         EXPECT_LT(scanner->max_batch(), ample / 4) << name;
 
         // The last of these nonces has the last place in the buffers.
-        const pow::Algorithm& algorithm = pow::find_algorithm(name);
+        const algo::Algorithm& algorithm = algo::find_algorithm(name);
         const pow::Bytes header = *pow::from_hex(algorithm.known_header);
         const uint32_t nonce = pow::nonce_of(header);
         const uint32_t count = scanner->max_batch();
@@ -54,7 +54,8 @@ TEST_F(ShortMemory, ScryptKeepsFewerRowsAndSkipsOnlyPartsOfWaves) {
     kernels::Batch batch{header, 0, wave + 20, 0x7fffffff};
     std::vector<uint32_t> expected;
     for (uint32_t nonce = 0; nonce < batch.count; ++nonce) {
-        if (pow::top_word(pow::find_algorithm("scrypt").hash(pow::with_nonce(header, nonce))) <= batch.filter)
+        if (pow::top_word(algo::find_algorithm("scrypt").hash(pow::with_nonce(header, nonce))) <=
+            batch.filter)
             expected.push_back(nonce);
     }
     EXPECT_EQ(scan(*scanner, batch).candidates, expected);

@@ -3,7 +3,7 @@
 
 #include "fuzz/fuzz.hpp"
 #include "pool/stratum_session.hpp"
-#include "rig/work_source.hpp"
+#include "rig/work/work_source.hpp"
 
 using namespace adit;
 
@@ -12,7 +12,7 @@ void fuzz(std::string_view input) {
     constexpr std::array names = {"sha256d", "heavy",   "gostcoin", "equihash_144_5",
                                   "kawpow",  "etchash", "ethash"};
     pool::Settings settings{.endpoint = {"pool.example", 3333, false}, .user = "me", .password = "hunter2"};
-    settings.algorithm = &pow::find_algorithm(names[static_cast<uint8_t>(input[0]) % names.size()]);
+    settings.algorithm = &algo::find_algorithm(names[static_cast<uint8_t>(input[0]) % names.size()]);
     const pool::Timeouts timeouts;
 
     pool::JobPointer job;

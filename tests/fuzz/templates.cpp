@@ -28,8 +28,8 @@ void make_block(std::string_view body, Reader read) {
 }  // namespace
 
 void fuzz(std::string_view input) {
-    const pow::Algorithm& sha256d = pow::find_algorithm("sha256d");
-    const pow::Algorithm& heavy = pow::find_algorithm("heavy");
+    const algo::Algorithm& sha256d = algo::find_algorithm("sha256d");
+    const algo::Algorithm& heavy = algo::find_algorithm("heavy");
     for_each_line(input, [&](std::string_view body) {
         make_block(body, [&](const pool::Json& result) {
             if (!result.contains("data"))

@@ -4,7 +4,7 @@
 #include <map>
 #include <tuple>
 
-#include "pow/algorithm.hpp"
+#include "algo/algorithm.hpp"
 #include "pow/dag/hashes.hpp"
 #include "pow/reference/primitives.hpp"
 #include "support/shared_data.hpp"
@@ -31,7 +31,7 @@ inline void check_dag_record(const pow::dag::WholeEpoch& epoch, const Json& reco
 
 /// Each epoch takes seconds. Gives the number of records that it has checked.
 inline size_t check_dag_records(const char* algorithm, uint32_t last_epoch) {
-    const pow::dag::Rule& rule = *pow::find_algorithm(algorithm).dag;
+    const pow::dag::Rule& rule = *algo::find_algorithm(algorithm).dag;
     const auto earlier = [](const pow::dag::Epoch& a, const pow::dag::Epoch& b) {
         return std::tie(a.number, a.seed_steps) < std::tie(b.number, b.seed_steps);
     };

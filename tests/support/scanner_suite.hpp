@@ -3,7 +3,7 @@
 
 #include <gtest/gtest.h>
 
-#include "pow/algorithm.hpp"
+#include "algo/algorithm.hpp"
 #include "scanner.hpp"
 
 namespace adit::test {
@@ -27,7 +27,7 @@ protected:
     std::vector<uint32_t> scan(const kernels::Batch& batch);
     std::vector<uint32_t> reference(const kernels::Batch& batch) const;
 
-    const pow::Algorithm& algorithm_ = pow::find_algorithm(std::get<0>(GetParam()));
+    const algo::Algorithm& algorithm_ = algo::find_algorithm(std::get<0>(GetParam()));
     const Shape& shape_ = std::get<1>(GetParam());
     std::unique_ptr<kernels::Scanner> scanner_ =
         kernels::make_scanner(algorithm_.name, shape_.backend, shape_.options);

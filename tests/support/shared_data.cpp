@@ -39,7 +39,7 @@ pow::Bytes random_bytes(std::mt19937& random, size_t size) {
 
 std::vector<std::string> algorithm_names() {
     std::vector<std::string> names;
-    for (const pow::Algorithm& algorithm : pow::algorithms()) names.emplace_back(algorithm.name);
+    for (const algo::Algorithm& algorithm : algo::algorithms()) names.emplace_back(algorithm.name);
     return names;
 }
 

@@ -7,7 +7,7 @@
 #include <nlohmann/json.hpp>
 #include <random>
 
-#include "pow/algorithm.hpp"
+#include "algo/algorithm.hpp"
 
 #define SKIP_WITHOUT_SHARED_DATA()                                         \
     if (!std::filesystem::exists(adit::test::shared_folder() / "vectors")) \

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pow/algorithm.hpp"
+#include "algo/algorithm.hpp"
 #include "pow/dag/hashes.hpp"
 #include "scanner.hpp"
 #include "support/shared_data.hpp"
@@ -13,7 +13,7 @@ public:
     static constexpr uint32_t pages = 521;
 
     SmallDag(const char* algorithm, kernels::ScannerOptions options)
-        : rule_(*pow::find_algorithm(algorithm).dag) {
+        : rule_(*algo::find_algorithm(algorithm).dag) {
         options.dataset = {light_cache_, pages, parents};
         scanner = kernels::make_scanner(algorithm, kernels::Backend::cuda, options);
         while (scanner->dataset()->build_more() < 1) {

@@ -4,7 +4,7 @@ namespace adit::test {
 namespace {
 
 const pow::dag::Rule& dag_rule(const char* algorithm) {
-    return *pow::find_algorithm(algorithm).dag;
+    return *algo::find_algorithm(algorithm).dag;
 }
 
 TEST(Epochs, HaveTheSizesAndSeedsOfTheVectors) {

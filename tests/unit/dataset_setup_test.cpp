@@ -17,7 +17,7 @@ struct DagDevice {
 /// Its dataset takes four steps.
 class SpoilableDagScanner final : public kernels::Scanner, kernels::Dataset {
 public:
-    SpoilableDagScanner(const pow::Algorithm& algorithm, const kernels::DatasetRecipe& recipe,
+    SpoilableDagScanner(const algo::Algorithm& algorithm, const kernels::DatasetRecipe& recipe,
                         DagDevice& device)
         : real_(worker::choose_scanner(algorithm, kernels::Backend::cpu, {.dataset = recipe})),
           device_(device) {
@@ -90,7 +90,7 @@ protected:
     std::vector<worker::Report> reports_;
     worker::ScanLoop loop_{
         {.make_scanner =
-             [this](const pow::Algorithm& algorithm, const kernels::DatasetRecipe& recipe) {
+             [this](const algo::Algorithm& algorithm, const kernels::DatasetRecipe& recipe) {
                  return std::make_unique<SpoilableDagScanner>(algorithm, recipe, device_);
              },
          .report = [this](const worker::Report& report) { reports_.push_back(report); },

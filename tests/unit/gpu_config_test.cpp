@@ -81,7 +81,8 @@ TEST(GpuConfig, NamesWhatCannotBeMeant) {
 }
 
 TEST(GpuConfig, HarshCuresAreOffUnlessAskedFor) {
-    const hardware::Recovery recovery = with_gpus("[watchdog]\nreset_command = 'true'").watchdog.recovery;
+    const hardware::RecoverySettings recovery =
+        with_gpus("[watchdog]\nreset_command = 'true'").watchdog.recovery;
     EXPECT_FALSE(recovery.reset || recovery.reboot);
 }
 

@@ -10,7 +10,7 @@
 #include "platform/text.hpp"
 #include "platform/throttle.hpp"
 #include "rig/devices.hpp"
-#include "rig/rate_meter.hpp"
+#include "rig/workers/rate_meter.hpp"
 
 namespace adit::test {
 namespace {

@@ -112,25 +112,25 @@ TEST(Algorithms, HashTheirKnownBlocks) {
         {"x11", "b67a40f3cd5804437a108f105533739c37e6229bc1adcab385140b59fd0f0000"},
         {"scrypt", "ac4751316464f66f15cbb4448e83903a3b464042ff36c598f5b1b80200000000"},
     };
-    for (const pow::Algorithm& algorithm : pow::algorithms()) {
+    for (const algo::Algorithm& algorithm : algo::algorithms()) {
         EXPECT_EQ(pow::to_hex(algorithm.hash(*pow::from_hex(algorithm.known_header))),
                   expected.at(algorithm.name));
     }
 }
 
 TEST(Algorithms, AreFoundByAliasInAnyCase) {
-    EXPECT_EQ(pow::find_algorithm("QUARK").name, "quark");
-    EXPECT_EQ(pow::find_algorithm("Sha256").name, "sha256d");
-    EXPECT_EQ(pow::find_algorithm("Lyra2").name, "lyra2re");
-    EXPECT_EQ(pow::find_algorithm("GOSTcoin").kernel, "gostd");
-    EXPECT_THROW(pow::find_algorithm(""), std::invalid_argument);
-    EXPECT_THROW(pow::find_algorithm("bmw"), std::invalid_argument);  // that is BMW-256
+    EXPECT_EQ(algo::find_algorithm("QUARK").name, "quark");
+    EXPECT_EQ(algo::find_algorithm("Sha256").name, "sha256d");
+    EXPECT_EQ(algo::find_algorithm("Lyra2").name, "lyra2re");
+    EXPECT_EQ(algo::find_algorithm("GOSTcoin").kernel, "gostd");
+    EXPECT_THROW(algo::find_algorithm(""), std::invalid_argument);
+    EXPECT_THROW(algo::find_algorithm("bmw"), std::invalid_argument);  // that is BMW-256
 }
 
 class Vectors : public testing::TestWithParam<std::string> {
 protected:
     void SetUp() override { SKIP_WITHOUT_SHARED_DATA(); }
-    const pow::Algorithm& algorithm_ = pow::find_algorithm(GetParam());
+    const algo::Algorithm& algorithm_ = algo::find_algorithm(GetParam());
 };
 
 TEST_P(Vectors, HashesAndTheirStages) {
@@ -181,7 +181,7 @@ TEST(Merkle, ReproducesTheVectors) {
     SKIP_WITHOUT_SHARED_DATA();
     for (const std::string file : {"quark", "anime", "bmw512", "sha256d", "heavy", "mjollnir", "gostd"}) {
         const pow::Conventions& conventions =
-            pow::find_algorithm(file == "gostd" ? "gostcoin" : file).conventions;
+            algo::find_algorithm(file == "gostd" ? "gostcoin" : file).conventions;
         for (const Json& record : records(file, "merkle")) {
             std::vector<pow::Hash256> branch;
             for (const Json& sibling : record.at("branch")) branch.push_back(hash256(sibling));
@@ -197,7 +197,7 @@ TEST(Merkle, FollowsEachCoinsRule) {
     const pow::Bytes coinbase = {1, 2, 3};
     const pow::Hash256 sibling = pow::sha256d(coinbase);
     const auto root = [&](const char* name) {
-        return pow::merkle_root(pow::find_algorithm(name).conventions, coinbase, {&sibling, 1});
+        return pow::merkle_root(algo::find_algorithm(name).conventions, coinbase, {&sibling, 1});
     };
     const auto pair = [](const pow::Hash256& left, const pow::Hash256& right) {
         return bytes(pow::to_hex(left) + pow::to_hex(right));
@@ -217,7 +217,7 @@ TEST(Target, FollowsTheDifficulty) {
     EXPECT_EQ(big_endian(pow::Target::from_difficulty(1)), "00000000ffff" + std::string(52, '0'));
     EXPECT_EQ(big_endian(pow::Target::from_difficulty(8192)), "000000000007fff8" + std::string(48, '0'));
     EXPECT_EQ(big_endian(pow::Target::from_difficulty(7)).substr(0, 22), "0000000024922492492492");
-    EXPECT_EQ(pow::find_algorithm("bmw512").share_target(256), pow::Target::from_difficulty(1));
+    EXPECT_EQ(algo::find_algorithm("bmw512").share_target(256), pow::Target::from_difficulty(1));
 }
 
 TEST(Target, SaturatesAtBothEnds) {

@@ -4,7 +4,7 @@
 
 #include "config/config.hpp"
 #include "platform/time_zone.hpp"
-#include "rig/power_shares.hpp"
+#include "rig/power/power_shares.hpp"
 
 namespace adit::test {
 namespace {

@@ -23,7 +23,7 @@ public:
         std::function<void(kernels::BatchResult&)> spoil = [](kernels::BatchResult& /*result*/) {};
     };
 
-    StandInScanner(const pow::Algorithm& algorithm, Behaviour& behaviour)
+    StandInScanner(const algo::Algorithm& algorithm, Behaviour& behaviour)
         : real_(kernels::make_scanner(algorithm.name, kernels::Backend::cpu, {})), behaviour_(behaviour) {}
 
     uint32_t min_batch() const override { return 100; }
@@ -95,9 +95,9 @@ protected:
 
     StandInScanner::Behaviour device_;
     std::vector<worker::Report> reports_;
-    worker::ScanLoop::Surroundings surroundings_{
+    worker::ScanLoop::Dependencies dependencies_{
         .make_scanner =
-            [this](const pow::Algorithm& algorithm, const kernels::DatasetRecipe& /*dataset*/) {
+            [this](const algo::Algorithm& algorithm, const kernels::DatasetRecipe& /*dataset*/) {
                 return std::make_unique<StandInScanner>(algorithm, device_);
             },
         .report =
@@ -106,7 +106,7 @@ protected:
             },
         .poll_commands = [] {},
         .now = [this] { return device_.now; }};
-    worker::ScanLoop loop_{surroundings_};
+    worker::ScanLoop loop_{dependencies_};
 };
 
 TEST_F(ScanLoop, ExhaustiveWorkReportsEveryPassingNonceInOrder) {
@@ -117,7 +117,7 @@ TEST_F(ScanLoop, ExhaustiveWorkReportsEveryPassingNonceInOrder) {
 
     std::vector<uint32_t> expected;
     for (uint32_t nonce = easy.first_nonce; nonce != 0; ++nonce) {
-        if (easy.target.is_met_by(pow::find_algorithm("sha256d").hash(pow::with_nonce(easy.header, nonce))))
+        if (easy.target.is_met_by(algo::find_algorithm("sha256d").hash(pow::with_nonce(easy.header, nonce))))
             expected.push_back(nonce);
     }
     std::vector<uint32_t> found;
@@ -183,7 +183,7 @@ TEST_F(ScanLoop, CoversAWholeHeaderOnceInBatchesOfSixteenMilliseconds) {
 TEST_F(ScanLoop, FindsTheBatchSizeOfSlowAndFastCardsWithinASecond) {
     for (const double pace : {4e5, 7e6, 3e8, 8e9}) {
         device_ = {.nonces_per_second = pace};
-        loop_ = worker::ScanLoop(surroundings_);
+        loop_ = worker::ScanLoop(dependencies_);
         for (uint64_t id = 1; id <= 3; ++id) give(work(id, 0, pow::nonces_in_header));
         while (device_.now < Instant(std::chrono::seconds(1))) loop_.step();
         EXPECT_NEAR(reported<worker::Progress>().back().batch / pace, 0.016, 0.003) << pace;
@@ -194,7 +194,7 @@ TEST_F(ScanLoop, FindsTheBatchSizeOfSlowAndFastCardsWithinASecond) {
 TEST_F(ScanLoop, KeepsBatchesWithinWhatTheCardsMemoryAllows) {
     for (const std::optional<uint32_t> fixed : {std::optional<uint32_t>{}, {1U << 24}}) {
         device_ = {.nonces_per_second = 1e8, .max_batch = 50'000};
-        loop_ = worker::ScanLoop(surroundings_, fixed);
+        loop_ = worker::ScanLoop(dependencies_, fixed);
         give(work(1, 0, 5'000'000));
         finish();
         EXPECT_EQ(std::ranges::max(device_.launched, {}, &kernels::Batch::count).count, 50'000);
@@ -202,7 +202,7 @@ TEST_F(ScanLoop, KeepsBatchesWithinWhatTheCardsMemoryAllows) {
 }
 
 TEST_F(ScanLoop, HoldsToAFixedBatchSizeHoweverLongItTakes) {
-    loop_ = worker::ScanLoop(surroundings_, 1U << 16);
+    loop_ = worker::ScanLoop(dependencies_, 1U << 16);
     give(work(1, 0, 40U << 16));
     finish();
     ASSERT_EQ(device_.launched.size(), 1 + 40);

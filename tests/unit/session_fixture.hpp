@@ -14,7 +14,7 @@ protected:
         settings_.endpoint = {"pool.example", 3333, false};
         settings_.user = "WALLET.rig";
         settings_.password = "hunter2";
-        settings_.algorithm = &pow::find_algorithm(algorithm);
+        settings_.algorithm = &algo::find_algorithm(algorithm);
         connect();
     }
 

@@ -28,7 +28,8 @@ Json template_with(const Json& changes = Json::object()) {
 }
 
 pool::JobPointer job_from(const Json& result) {
-    solo::Offer offer = solo::read_template(result, pow::find_algorithm("sha256d"), true, {"rig", "hunter2"});
+    solo::Offer offer =
+        solo::read_template(result, algo::find_algorithm("sha256d"), true, {"rig", "hunter2"});
     if (offer.order) solo::write_coinbase(offer.job, *offer.order, {0x51});
     return std::make_shared<const pool::Job>(offer.job);
 }

@@ -12,8 +12,8 @@ namespace {
 
 using Spoil = std::function<void(kernels::SolverResult&)>;
 
-const pow::Algorithm& smallest_set() {
-    return pow::find_algorithm("equihash_48_5");
+const algo::Algorithm& smallest_set() {
+    return algo::find_algorithm("equihash_48_5");
 }
 
 class SpoiledSolver : public kernels::Solver {
@@ -61,11 +61,11 @@ protected:
     worker::Progress progress_;
     worker::ScanLoop loop_{
         {.make_scanner =
-             [](const pow::Algorithm& algorithm, const kernels::DatasetRecipe& /*dataset*/) {
+             [](const algo::Algorithm& algorithm, const kernels::DatasetRecipe& /*dataset*/) {
                  return kernels::make_scanner(algorithm.kernel, kernels::Backend::cpu, {});
              },
          .make_solver =
-             [this](const pow::Algorithm& /*algorithm*/) { return std::make_unique<SpoiledSolver>(spoil_); },
+             [this](const algo::Algorithm& /*algorithm*/) { return std::make_unique<SpoiledSolver>(spoil_); },
          .report =
              [this](const worker::Report& report) { take(worker::decode_report(worker::encode(report))); },
          .poll_commands = [] {},
@@ -162,7 +162,7 @@ TEST_F(Solving, KeepsAnyCardBusyWithFewNapsAndAShortQueue) {
     for (const Duration pace : {microseconds(700), microseconds(3500), microseconds(60'000)}) {
         PacedSolver::Record record;
         worker::ScanLoop loop({.make_solver =
-                                   [&](const pow::Algorithm& /*algorithm*/) {
+                                   [&](const algo::Algorithm& /*algorithm*/) {
                                        return std::make_unique<PacedSolver>(pace, record);
                                    },
                                .report = [](const worker::Report& /*report*/) {},

@@ -5,8 +5,8 @@
 
 #include "api/request.hpp"
 #include "platform/files.hpp"
-#include "rig/incident_log.hpp"
-#include "rig/watchdog_memory.hpp"
+#include "rig/incidents/incident_log.hpp"
+#include "rig/watchdog/watchdog_state.hpp"
 
 namespace adit::test {
 namespace {
@@ -93,7 +93,7 @@ TEST_F(State, OpensFormat1) {
         << "# adit state, format 1\n"
         << R"({"back_offs":{"GPU-1":{"overclock":"all +0 +900;","steps":1}},"reboots":2})";
     const rig::IncidentLog log(state_, config_);
-    const rig::WatchdogMemory memory(state_);
+    const rig::WatchdogState memory(state_);
     EXPECT_THAT(log.all(),
                 testing::ElementsAre(testing::FieldsAre(1798000000, "xid", "GPU 1", "Xid 31", 2, 1798000000,
                                                         false, std::nullopt, std::nullopt, "")));

@@ -53,7 +53,7 @@ TEST_F(Stratum, LogsInAndSubmits) {
 TEST_F(Stratum, SubmitsTimeAndNonceInEachCoinsByteOrder) {
     for (const auto& [name, expected] :
          {std::pair{"mjollnir", R"(["01000000","efbeadde"])"}, {"hefty1", R"(["00000001","deadbeef"])"}}) {
-        settings_.algorithm = &pow::find_algorithm(name);
+        settings_.algorithm = &algo::find_algorithm(name);
         connect();
         log_in();
         ASSERT_TRUE(submit(jobs_.at(0)));
@@ -63,7 +63,7 @@ TEST_F(Stratum, SubmitsTimeAndNonceInEachCoinsByteOrder) {
 }
 
 TEST_F(Stratum, CarriesHeavysVoteAndReward) {
-    settings_.algorithm = &pow::find_algorithm("heavy");
+    settings_.algorithm = &algo::find_algorithm("heavy");
     log_in();
     EXPECT_THAT(jobs_, IsEmpty());
     EXPECT_THAT(notices_, ElementsAre(HasSubstr("without the reward")));
@@ -384,7 +384,7 @@ void Stratum::replay_submit(const Json& submit, const Json& share) {
 }
 
 void Stratum::replay(const Json& transcript) {
-    settings_.algorithm = &pow::find_algorithm(transcript.at("algorithm").get<std::string>());
+    settings_.algorithm = &algo::find_algorithm(transcript.at("algorithm").get<std::string>());
     connect();
     const Json& messages = transcript.at("messages");
     const bool has_login = messages.dump().find("mining.authorize") != std::string::npos;

@@ -162,7 +162,7 @@ TEST(TuneReport, ItsEntriesGiveTheCardItsWinningSetting) {
                       "adit.toml", {});
     const auto setting_for = [&](const char* uuid, const char* algorithm) {
         return setting_of(
-            config::settings_for(config.gpus, {.uuid = uuid}, &pow::find_algorithm(algorithm)).controls);
+            config::settings_for(config.gpus, {.uuid = uuid}, &algo::find_algorithm(algorithm)).controls);
     };
     EXPECT_EQ(setting_for("GPU-0", "quark"), tuning.search().winner()->step.setting);
     EXPECT_EQ(setting_for("GPU-0", "x11"), Setting{});
@@ -210,7 +210,7 @@ TEST(TuneMeter, LeavesOutTheSettlingAndStartsAnewAfterABreak) {
         for (int i = 0; i < count; ++i) {
             EXPECT_FALSE(measurement);
             sample = {sample.at + seconds(1), sample.work + rate, 0,
-                      sample.verified + 50,   sample.spell,       watts};
+                      sample.verified + 50,   sample.run_id,      watts};
             measurement = meter.take(sample);
         }
         return measurement;
@@ -218,7 +218,7 @@ TEST(TuneMeter, LeavesOutTheSettlingAndStartsAnewAfterABreak) {
     EXPECT_FALSE(run_for(10, 1, 1));
     meter.interrupt();
     EXPECT_FALSE(run_for(10, 1, 1));
-    ++sample.spell;
+    ++sample.run_id;
     EXPECT_FALSE(run_for(3, 1, 1));
     const Measurement measurement = run_for(8, 700, 150).value();
     EXPECT_DOUBLE_EQ(measurement.rate, 700);

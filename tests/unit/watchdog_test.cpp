@@ -2,83 +2,85 @@
 
 #include <random>
 
-#include "rig/ladder.hpp"
-#include "rig/overclock.hpp"
-#include "rig/thermostat.hpp"
-#include "rig/vigil.hpp"
+#include "rig/power/thermostat.hpp"
+#include "rig/watchdog/fault_detector.hpp"
+#include "rig/watchdog/overclock.hpp"
+#include "rig/watchdog/recovery_policy.hpp"
 
 namespace adit::test {
 namespace {
 
 using namespace std::chrono_literals;
-using rig::Cure;
+using rig::Recovery;
 using FaultKind = rig::Fault::Kind;
 
 /// Until it gives up. A card has two steps of overclock to lose, if it has any.
-std::vector<Cure> cures_for(const rig::Fault& fault, rig::Ladder::Means means) {
-    rig::Ladder ladder;
-    std::vector<Cure> cures;
-    while (cures.empty() || cures.back() < Cure::set_aside) {
-        cures.push_back(ladder.climb(fault, means));
-        if (std::ranges::count(cures, Cure::back_off) == rig::back_off_steps) means.back_off = false;
+std::vector<Recovery> cures_for(const rig::Fault& fault, rig::RecoveryPolicy::Means means) {
+    rig::RecoveryPolicy policy;
+    std::vector<Recovery> cures;
+    while (cures.empty() || cures.back() < Recovery::set_aside) {
+        cures.push_back(policy.climb(fault, means));
+        if (std::ranges::count(cures, Recovery::back_off) == rig::back_off_steps) means.back_off = false;
     }
     return cures;
 }
 
-TEST(Ladder, ClimbsEveryRungThatIsAllowed) {
-    using enum Cure;
+TEST(RecoveryPolicy, ClimbsEveryRungThatIsAllowed) {
+    using enum Recovery;
     using testing::ElementsAre;
-    const rig::Ladder::Means all{.restarts = 2, .back_off = true, .reset = true, .reboot = true};
+    const rig::RecoveryPolicy::Means all{.restarts = 2, .back_off = true, .reset = true, .reboot = true};
     EXPECT_THAT(cures_for({}, all),
                 ElementsAre(restart, restart, back_off, back_off, reset, reboot, set_aside));
     EXPECT_THAT(cures_for({}, {}), ElementsAre(restart, restart, restart, set_aside));
-    EXPECT_THAT(cures_for({.least_cure = reset}, all),
+    EXPECT_THAT(cures_for({.least_recovery = reset}, all),
                 ElementsAre(reset, reboot, restart, restart, back_off, back_off, set_aside));
-    EXPECT_THAT(cures_for({.least_cure = reboot}, all), ElementsAre(reboot, set_aside));
+    EXPECT_THAT(cures_for({.least_recovery = reboot}, all), ElementsAre(reboot, set_aside));
     EXPECT_THAT(cures_for({.kind = FaultKind::slow}, {.restarts = 1}), ElementsAre(restart, tolerate));
 }
 
-TEST(Ladder, StartsAnewAfterCalmMining) {
-    rig::Ladder ladder;
-    const rig::Ladder::Means means{.restarts = 1};
-    EXPECT_EQ(ladder.climb({}, means), Cure::restart);
-    ladder.mined_for(29min, 30min);
-    EXPECT_EQ(ladder.climb({}, means), Cure::set_aside);
-    ladder.mined_for(29min, 30min);
-    EXPECT_EQ(ladder.climb({}, means), Cure::set_aside);
-    ladder.mined_for(30min, 30min);
-    EXPECT_EQ(ladder.climb({}, means), Cure::restart);
+TEST(RecoveryPolicy, StartsAnewAfterCalmMining) {
+    rig::RecoveryPolicy policy;
+    const rig::RecoveryPolicy::Means means{.restarts = 1};
+    EXPECT_EQ(policy.climb({}, means), Recovery::restart);
+    policy.mined_for(29min, 30min);
+    EXPECT_EQ(policy.climb({}, means), Recovery::set_aside);
+    policy.mined_for(29min, 30min);
+    EXPECT_EQ(policy.climb({}, means), Recovery::set_aside);
+    policy.mined_for(30min, 30min);
+    EXPECT_EQ(policy.climb({}, means), Recovery::restart);
 }
 
-TEST(Ladder, SetsACardAsideForSecondsThenMinutesThenTheLongestWait) {
-    rig::Ladder ladder;
+TEST(RecoveryPolicy, SetsACardAsideForSecondsThenMinutesThenTheLongestWait) {
+    rig::RecoveryPolicy policy;
     std::vector<Duration> waits(8);
-    std::ranges::generate(waits, [&] { return ladder.next_time_aside(1h); });
+    std::ranges::generate(waits, [&] { return policy.next_time_aside(1h); });
     EXPECT_THAT(waits, testing::ElementsAre(5s, 15s, 45s, 135s, 405s, 1215s, 1h, 1h));
-    ladder.mined_for(30min, 30min);
-    EXPECT_EQ(ladder.next_time_aside(1h), 5s);
+    policy.mined_for(30min, 30min);
+    EXPECT_EQ(policy.next_time_aside(1h), 5s);
 }
 
-TEST(Ladder, NeverDoesWhatIsNotAllowedNorAnythingHarshTwice) {
+TEST(RecoveryPolicy, NeverDoesWhatIsNotAllowedNorAnythingHarshTwice) {
     std::mt19937 random(2);
     for (int round = 0; round < 500; ++round) {
-        rig::Ladder ladder;
-        std::map<Cure, size_t> times;
+        rig::RecoveryPolicy policy;
+        std::map<Recovery, size_t> times;
         for (int step = 0; step < 20; ++step) {
-            const rig::Ladder::Means means{3, random() % 2 == 0, random() % 2 == 0, random() % 2 == 0};
-            const Cure least =
-                std::array{Cure::restart, Cure::restart, Cure::reset, Cure::reboot}[random() % 4];
-            const Cure cure = ladder.climb({.least_cure = least}, means);
-            ++times[cure];
-            ASSERT_TRUE(cure != Cure::back_off || means.back_off);
-            ASSERT_TRUE(cure != Cure::reset || means.reset);
-            ASSERT_TRUE(cure != Cure::reboot || means.reboot);
-            ASSERT_TRUE(least != Cure::restart || times[Cure::restart] == 3 || cure == Cure::restart);
-            ladder.mined_for(1min, 30min);
+            const rig::RecoveryPolicy::Means means{3, random() % 2 == 0, random() % 2 == 0,
+                                                   random() % 2 == 0};
+            const Recovery least = std::array{Recovery::restart, Recovery::restart, Recovery::reset,
+                                              Recovery::reboot}[random() % 4];
+            const Recovery recovery = policy.climb({.least_recovery = least}, means);
+            ++times[recovery];
+            ASSERT_TRUE(recovery != Recovery::back_off || means.back_off);
+            ASSERT_TRUE(recovery != Recovery::reset || means.reset);
+            ASSERT_TRUE(recovery != Recovery::reboot || means.reboot);
+            ASSERT_TRUE(least != Recovery::restart || times[Recovery::restart] == 3 ||
+                        recovery == Recovery::restart);
+            policy.mined_for(1min, 30min);
         }
-        ASSERT_LE(times[Cure::restart], 3);
-        ASSERT_LE(times[Cure::reset], 1);
-        ASSERT_LE(times[Cure::reboot], 1);
+        ASSERT_LE(times[Recovery::restart], 3);
+        ASSERT_LE(times[Recovery::reset], 1);
+        ASSERT_LE(times[Recovery::reboot], 1);
     }
 }
 
@@ -91,7 +93,7 @@ TEST(Overclock, BackingOffLeavesWhatMakesACardSafer) {
     EXPECT_FALSE(rig::is_overclocked(rig::backed_off(asked, 2)));
 }
 
-class Vigil : public testing::Test {
+class FaultDetector : public testing::Test {
 protected:
     /// With a report each second. Returns how long it took to find a fault.
     std::optional<Duration> mine(Duration time, double rate, uint64_t results = 1) {
@@ -99,23 +101,23 @@ protected:
             sample_.reading.at += 1s;
             sample_.reading.hashes += static_cast<uint64_t>(rate);
             sample_.verified += results;
-            if ((fault_ = vigil_.judge(sample_, limits_))) return passed;
+            if ((fault_ = fault_detector_.judge(sample_, limits_))) return passed;
         }
         return std::nullopt;
     }
 
     void idle(Duration time) {
         sample_.reading.at += time;
-        ++sample_.spell;
+        ++sample_.run_id;
     }
 
-    rig::Vigil vigil_;
+    rig::FaultDetector fault_detector_;
     config::Watchdog limits_;
-    rig::Vigil::Sample sample_{.algorithm = &pow::find_algorithm("quark")};
+    rig::FaultDetector::Sample sample_{.algorithm = &algo::find_algorithm("quark")};
     std::optional<rig::Fault> fault_;
 };
 
-TEST_F(Vigil, NoticesALastingDropAndNoShortOne) {
+TEST_F(FaultDetector, NoticesALastingDropAndNoShortOne) {
     EXPECT_FALSE(mine(10min, 100e6));
     EXPECT_FALSE(mine(80s, 1e6));
     EXPECT_FALSE(mine(10min, 100e6));
@@ -123,13 +125,13 @@ TEST_F(Vigil, NoticesALastingDropAndNoShortOne) {
     EXPECT_THAT(fault_->text, testing::HasSubstr("run at 40 MH/s for 2 min"));
     idle(1s);
     EXPECT_TRUE(mine(10min, 40e6));
-    vigil_.forget_usual_rates();
+    fault_detector_.forget_usual_rates();
     EXPECT_FALSE(mine(10min, 40e6));
 }
 
-TEST_F(Vigil, IdlingNoiseAndOtherAlgorithmsAreNoFault) {
+TEST_F(FaultDetector, IdlingNoiseAndOtherAlgorithmsAreNoFault) {
     std::mt19937 random(3);
-    const std::array algorithms = {&pow::find_algorithm("quark"), &pow::find_algorithm("scrypt")};
+    const std::array algorithms = {&algo::find_algorithm("quark"), &algo::find_algorithm("scrypt")};
     for (int step = 0; step < 1000; ++step) {
         const size_t which = random() % 2;
         sample_.algorithm = algorithms[which];
@@ -139,7 +141,7 @@ TEST_F(Vigil, IdlingNoiseAndOtherAlgorithmsAreNoFault) {
     }
 }
 
-TEST_F(Vigil, CountsWrongResultsByTheMinute) {
+TEST_F(FaultDetector, CountsWrongResultsByTheMinute) {
     for (int i = 0; i < 20; ++i) {
         ++sample_.wrong;
         ASSERT_FALSE(mine(31s, 1e6));
@@ -150,7 +152,7 @@ TEST_F(Vigil, CountsWrongResultsByTheMinute) {
     EXPECT_FALSE(mine(1min, 1e6));
 }
 
-TEST_F(Vigil, NoticesACardThatFindsNothing) {
+TEST_F(FaultDetector, NoticesACardThatFindsNothing) {
     EXPECT_FALSE(mine(1min, 1e6));
     EXPECT_EQ(mine(10min, 1e6, 0), 3min);
 }

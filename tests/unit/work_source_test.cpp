@@ -1,4 +1,4 @@
-#include "rig/work_source.hpp"
+#include "rig/work/work_source.hpp"
 
 #include <gtest/gtest.h>
 
@@ -12,7 +12,7 @@ namespace {
 pool::JobPointer make_job(size_t free_bytes, uint32_t time, const std::string& id = "id") {
     pool::Job job;
     job.id = id;
-    job.algorithm = &pow::find_algorithm("sha256d");
+    job.algorithm = &algo::find_algorithm("sha256d");
     job.extranonce.free_bytes = free_bytes;
     job.time = time;
     return std::make_shared<const pool::Job>(job);

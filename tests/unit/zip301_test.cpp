@@ -1,7 +1,7 @@
 #include "pow/equihash/encoding.hpp"
 #include "pow/equihash/header.hpp"
 #include "pow/equihash/verifier.hpp"
-#include "rig/work_source.hpp"
+#include "rig/work/work_source.hpp"
 #include "unit/session_fixture.hpp"
 
 namespace adit::test {

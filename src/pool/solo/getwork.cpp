@@ -6,7 +6,7 @@
 
 namespace adit::pool::solo {
 
-Offer read_getwork(const Json& result, const pow::Algorithm& algorithm, std::optional<uint16_t> vote) {
+Offer read_getwork(const Json& result, const algo::Algorithm& algorithm, std::optional<uint16_t> vote) {
     constexpr size_t max_data_bytes = 128;
     const auto data = converted(member(result, "data"), pow::from_hex);
     const auto target = converted(member(result, "target"), pow::hash_from_hex);

@@ -23,10 +23,10 @@ struct Offer {
 // These throw a Fault.
 
 /// The result of getblocktemplate. Without an address, a coinbase of the node's own is preferred.
-Offer read_template(const nlohmann::json& result, const pow::Algorithm& algorithm, bool has_address,
+Offer read_template(const nlohmann::json& result, const algo::Algorithm& algorithm, bool has_address,
                     const Secrets& secrets);
 
-Offer read_getwork(const nlohmann::json& result, const pow::Algorithm& algorithm,
+Offer read_getwork(const nlohmann::json& result, const algo::Algorithm& algorithm,
                    std::optional<uint16_t> vote);
 
 }  // namespace adit::pool::solo

@@ -148,7 +148,7 @@ CoinbaseOrder read_order(const Json& result, const Secrets& secrets) {
 
 }  // namespace
 
-Offer read_template(const Json& result, const pow::Algorithm& algorithm, bool has_address,
+Offer read_template(const Json& result, const algo::Algorithm& algorithm, bool has_address,
                     const Secrets& secrets) {
     check_rules(result, secrets);
     Offer offer;

@@ -77,7 +77,7 @@ void WorkFeed::ask(Call& call, const std::optional<LongPoll>& long_poll,
     // A long poll is never given up for its age: the node would keep a thread waiting for each, and has four.
     const Duration limit = long_poll ? Duration{} : timeout();
     const std::string path = long_poll ? long_poll->url : "";
-    const pow::Algorithm* algorithm = settings_.algorithm;
+    const algo::Algorithm* algorithm = settings_.algorithm;
     if (why_getwork_) {
         const auto read = [algorithm, vote = settings_.vote, long_poll](const Call::Answer& answer) {
             Offer offer = read_getwork(answer.result, *algorithm, vote);

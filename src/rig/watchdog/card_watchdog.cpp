@@ -1,0 +1,141 @@
+#include "rig/watchdog/card_watchdog.hpp"
+
+#include "platform/text.hpp"
+
+namespace adit::rig {
+namespace {
+
+/// An Xid is reported up to this long after the worker's fault that it explains.
+constexpr Duration xid_delay = std::chrono::seconds(3);
+
+/// Only repeats, on each card, what the driver advises in its readings.
+constexpr int advice_xid = 154;
+
+/// A reboot that comes about has ended the miner by then.
+constexpr Duration time_to_reboot = std::chrono::minutes(2);
+
+Duration restart_delay(size_t restarts) {
+    return platform::Backoff::first * std::clamp<int>(static_cast<int>(restarts), 1, 8);
+}
+
+}  // namespace
+
+CardWatchdog::CardWatchdog(platform::Loop& loop, const config::Watchdog& limits, WorkerProcess& worker,
+                           CardControls& hardware, Machine& machine, IncidentLog& incidents, Excuse excuse)
+    : limits_(limits),
+      worker_(worker),
+      hardware_(hardware),
+      machine_(machine),
+      incidents_(incidents),
+      excuse_(std::move(excuse)),
+      aside_(loop, incidents),
+      start_timer_(loop, [this] { start_worker(); }) {}
+
+std::optional<Recovery> CardWatchdog::treat(const Fault& fault) {
+    const bool excused = excuse_(fault);
+    // One fault often shows in several ways. Only worse news changes a cure that is under way.
+    if (recovery_ && (resetting_ || fault.least_recovery <= fault_.least_recovery)) {
+        report(fault, "");
+        return std::nullopt;
+    }
+    // Such a fault gets the mildest cure that can help, and is not held against the config's settings.
+    RecoveryPolicy spare;
+    const bool is_own = !machine_.driver_needs_reboot;
+    const Recovery recovery =
+        (excused ? spare : policy_)
+            .climb(fault, {.restarts = excused ? 1 : limits_.restarts,
+                           .back_off = is_own && hardware_.can_back_off(),
+                           .reset = is_own && limits_.recovery.reset && !hardware_.identity().pci.empty(),
+                           .reboot = is_own && machine_.may_reboot()});
+    begin(recovery, excused
+                        ? Fault{fault.kind, fault.text + " while it was being tuned", fault.least_recovery}
+                        : fault);
+    return recovery;
+}
+
+void CardWatchdog::give_up(const Fault& fault) {
+    begin(Recovery::set_aside, fault);
+}
+
+void CardWatchdog::got_xid(int xid) {
+    if (xid == advice_xid) return log::info("{}: the driver reports Xid {}", worker_.device().label(), xid);
+    const std::optional<Recovery> recovery = recovery_for_xid(xid);
+    const Fault fault{Fault::Kind::xid, formatted("the driver reports Xid {}", xid),
+                      recovery.value_or(Recovery::restart)};
+    if (!recovery || (recovery == Recovery::restart && Clock::now() < treated_at_ + xid_delay))
+        return report(fault, "");
+    treat(fault);
+}
+
+void CardWatchdog::begin(Recovery recovery, const Fault& fault) {
+    if (recovery == Recovery::reboot) time_aside_ = time_to_reboot;
+    if (recovery == Recovery::set_aside) time_aside_ = policy_.next_time_aside(limits_.retry);
+    // One that is off the bus is tried as soon as it is back.
+    time_aside_ = hardware_.lost() ? limits_.retry : std::min(time_aside_, limits_.retry);
+
+    switch (recovery) {
+        case Recovery::tolerate: return report(fault, "; no cure has helped, so it mines on like that");
+        case Recovery::restart: report(fault, "; starting it again"); break;
+        case Recovery::back_off:
+            hardware_.back_off();
+            report(fault,
+                   hardware_.can_back_off() ? "; halving its overclock" : "; taking off its overclock");
+            break;
+        case Recovery::reset: report(fault, "; resetting it"); break;
+        case Recovery::reboot:
+            incidents_.report(problem(fault, "; rebooting", log::Level::error));
+            machine_.reboot();
+            break;
+        case Recovery::set_aside: {
+            Problem aside = problem(fault, "; setting it aside", log::Level::error);
+            aside.text += " for " + platform::duration_text(time_aside_);
+            aside.notice = "";  // the card's `fault` gives one
+            aside_.set(aside);
+            break;
+        }
+    }
+    recovery_ = recovery;
+    fault_ = fault;
+    treated_at_ = Clock::now();
+    aside_because_ = recovery >= Recovery::reboot ? fault.text : "";
+    start_timer_.stop();
+    worker_.stop();
+    if (worker_.state() == WorkerProcess::State::off) worker_ended();
+}
+
+void CardWatchdog::worker_ended() {
+    if (recovery_ == Recovery::reset) return reset_card();
+    start_timer_.start(recovery_ >= Recovery::reboot ? time_aside_ : restart_delay(policy_.restarts()));
+}
+
+void CardWatchdog::reset_card() {
+    resetting_ = std::make_shared<CardWatchdog*>(this);
+    machine_.reset(hardware_.identity().pci, [waiter = std::weak_ptr(resetting_)](
+                                                 const std::optional<std::string>& failure) {
+        if (waiter.expired()) return;
+        CardWatchdog& self = **waiter.lock();
+        self.resetting_.reset();
+        if (!failure) return self.start_worker();
+        self.recovery_.reset();
+        self.treat({self.fault_.kind, "the reset failed: " + *failure, self.fault_.least_recovery});
+    });
+}
+
+void CardWatchdog::retry_now() {
+    if (!aside_because_.empty() && start_timer_.running()) start_timer_.start({});
+}
+
+void CardWatchdog::start_worker() {
+    recovery_.reset();
+    aside_because_.clear();
+    aside_.clear();
+    worker_.start();
+}
+
+Problem CardWatchdog::problem(const Fault& fault, const std::string& consequence, log::Level level) const {
+    // The text of a slow card has its rates.
+    const std::string topic = (fault.kind == Fault::Kind::slow ? "slow" : fault.text) + consequence;
+    return {kind_name(fault.kind), worker_.device().label(), fault.text + consequence, level, topic};
+}
+
+}  // namespace adit::rig

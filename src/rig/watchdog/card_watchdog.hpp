@@ -1,0 +1,68 @@
+#pragma once
+
+#include "rig/power/card_controls.hpp"
+#include "rig/watchdog/recovery_policy.hpp"
+#include "rig/workers/worker_process.hpp"
+
+namespace adit::rig {
+
+/// Treats one card's faults: it ends the worker, carries out the cure that the ladder chooses, and starts
+/// another.
+class CardWatchdog {
+public:
+    /// Hears of each fault first, and returns whether it came of a setting that was only being tried.
+    using Excuse = std::function<bool(const Fault&)>;
+
+    /// `limits` may change while it lives.
+    CardWatchdog(platform::Loop& loop, const config::Watchdog& limits, WorkerProcess& worker,
+                 CardControls& hardware, Machine& machine, IncidentLog& incidents, Excuse excuse);
+
+    /// Returns the cure, if it began one.
+    std::optional<Recovery> treat(const Fault& fault);
+
+    /// For a fault that goes with work which the card has left. It is no step on the ladder.
+    void start_afresh(const Fault& fault) { begin(Recovery::restart, fault); }
+
+    void give_up(const Fault& fault);
+    void got_xid(int xid);
+    void worker_ended();
+    void mined_for(Duration time) { policy_.mined_for(time, limits_.calm); }
+
+    /// Tries a card that was set aside again, without waiting for its time.
+    void retry_now();
+
+    /// The fault for which it is without a worker at present; null if it has one.
+    const Fault* fault_in_treatment() const { return recovery_ ? &fault_ : nullptr; }
+
+    /// Why the card is set aside; empty if it is not.
+    const std::string& aside_because() const { return aside_because_; }
+
+private:
+    void begin(Recovery recovery, const Fault& fault);
+    void reset_card();
+    Problem problem(const Fault& fault, const std::string& consequence,
+                    log::Level level = log::Level::warning) const;
+    void report(const Fault& fault, const std::string& consequence) {
+        incidents_.report(problem(fault, consequence));
+    }
+    void start_worker();
+
+    const config::Watchdog& limits_;
+    WorkerProcess& worker_;
+    CardControls& hardware_;
+    Machine& machine_;
+    IncidentLog& incidents_;
+    Excuse excuse_;
+    RecoveryPolicy policy_;
+
+    std::optional<Recovery> recovery_;  ///< Until the next worker starts.
+    Fault fault_;                       ///< The last that was treated.
+    Instant treated_at_ = Instant::min();
+    std::string aside_because_;
+    Duration time_aside_{};
+    Condition aside_;
+    std::shared_ptr<CardWatchdog*> resetting_;  ///< The helper's answer may outlive this object.
+    platform::Timer start_timer_;
+};
+
+}  // namespace adit::rig

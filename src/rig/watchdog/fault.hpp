@@ -1,0 +1,25 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+namespace adit::rig {
+
+/// The watchdog's cures, from the mildest. `tolerate` stands for `set_aside` where a card still does some
+/// work.
+enum class Recovery { restart, back_off, reset, reboot, set_aside, tolerate };
+
+struct Fault {
+    enum class Kind { worker, stall, slow, wrong, xid, missing };
+
+    Kind kind = Kind::worker;
+    std::string text;
+    Recovery least_recovery = Recovery::restart;  ///< Milder ones are known not to help.
+};
+
+std::string kind_name(Fault::Kind kind);
+
+/// The cure that NVIDIA names for an Xid. There is none for one that only follows another, or is not known.
+std::optional<Recovery> recovery_for_xid(int xid);
+
+}  // namespace adit::rig

@@ -1,0 +1,72 @@
+#include "rig/watchdog/machine.hpp"
+
+namespace adit::rig {
+namespace {
+
+/// For the incident to reach the disk and the webhook.
+constexpr Duration reboot_notice = std::chrono::seconds(2);
+
+/// Cards that fail together cost one reboot.
+constexpr Duration least_reboot_gap = std::chrono::minutes(5);
+
+/// By time spent running, as a rig's calendar may start anew at each boot.
+constexpr Duration reboots_forgiven_after = std::chrono::hours(24);
+
+}  // namespace
+
+Machine::Machine(const platform::StateFolder& state, hardware::Link::Options helper,
+                 hardware::Link::Events events, const config::Watchdog& limits, IncidentLog& incidents)
+    : loop_(state.loop),
+      helper_(std::move(helper)),
+      events_(std::move(events)),
+      limits_(limits),
+      incidents_(incidents),
+      memory_(state),
+      reboot_timer_(loop_,
+                    [this] {
+                        link_->reboot([this](const std::optional<std::string>& failure) {
+                            if (failure) reboot_failed(*failure);
+                        });
+                    }),
+      forgiving_timer_(loop_, [this] { memory_.set_reboots(0); }) {
+    if (memory_.reboots() > 0) forgiving_timer_.start(reboots_forgiven_after);
+}
+
+void Machine::use_helper() {
+    if (!link_) link_.emplace(loop_, helper_, events_);
+}
+
+void Machine::set_controls(const std::string& pci, const hardware::Controls& controls) {
+    if (link_ && !pci.empty()) link_->set_controls(pci, controls);
+}
+
+void Machine::reset(const std::string& pci, hardware::Link::Outcome outcome) {
+    link_.value().reset(pci, std::move(outcome));
+}
+
+bool Machine::may_reboot() const {
+    return limits_.recovery.reboot && memory_.reboots() < limits_.max_reboots &&
+           Clock::now() >= next_reboot_at_;
+}
+
+void Machine::reboot() {
+    next_reboot_at_ = Clock::now() + least_reboot_gap;
+    forgiving_timer_.start(reboots_forgiven_after);
+    memory_.set_reboots(memory_.reboots() + 1, [this](const std::optional<std::string>& failure) {
+        if (failure) {
+            memory_.set_reboots(std::max<size_t>(memory_.reboots(), 1) - 1);
+            return reboot_failed("it could not be counted, since " + *failure);
+        }
+        incidents_.report({"reboot", "rig",
+                           formatted("reboot {} of at most {}", memory_.reboots(), limits_.max_reboots),
+                           log::Level::error});
+        incidents_.save();
+        reboot_timer_.start(reboot_notice);
+    });
+}
+
+void Machine::reboot_failed(const std::string& reason) {
+    incidents_.report({"reboot", "rig", "no reboot: " + reason, log::Level::error});
+}
+
+}  // namespace adit::rig

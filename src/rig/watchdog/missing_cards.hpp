@@ -1,0 +1,28 @@
+#pragma once
+
+#include "rig/devices.hpp"
+#include "rig/watchdog/machine.hpp"
+
+namespace adit::rig {
+
+/// Notices the cards that the config counts on and that were not there at the start.
+class MissingCards {
+public:
+    MissingCards(platform::Loop& loop, Machine& machine, IncidentLog& incidents);
+
+    /// Only a shortage at the start leads to a reboot: one that an edit brings is more likely a slip.
+    void check(const config::Config& config, const Selection& selection);
+
+    /// Empty if none is missing.
+    const std::string& shortage() const { return shortage_; }
+    size_t missing() const { return missing_; }
+
+private:
+    Condition condition_;
+    std::string shortage_;
+    size_t missing_ = 0;
+    bool checked_ = false;
+    platform::Timer reboot_timer_;
+};
+
+}  // namespace adit::rig

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "config/config.hpp"
+#include "pool/pool_list.hpp"
+#include "rig/incidents/incident_log.hpp"
+#include "rig/snapshot.hpp"
+
+namespace adit::rig {
+
+/// Cards with the same list of pools form a group, which has connections of its own.
+class PoolGroups {
+public:
+    /// By card, the places of its pools among the config's.
+    using Wishes = std::map<size_t, std::vector<size_t>>;
+
+    /// What the cards of one group are doing.
+    struct Activity {
+        bool mining = false;
+        bool lacks_nonces = false;
+    };
+
+    PoolGroups(platform::Loop& loop, IncidentLog& incidents, pool::PoolList::Events events)
+        : loop_(loop), incidents_(incidents), events_(std::move(events)) {}
+
+    /// A group takes over the connections of the one that its cards were in.
+    void arrange(const config::Config& config, const Wishes& wishes);
+
+    pool::PoolList& pools_of(size_t card) { return group_of_.at(card)->pools; }
+
+    /// False if it was not sent.
+    bool submit(const pool::Share& share);
+
+    /// Tells the pools how the last while has gone, and the owner of time on a spare, with no pool or with no
+    /// nonces.
+    void tick(Duration elapsed, const std::map<size_t, Activity>& by_card);
+
+    /// Whether the first pool of each group has work, and has accepted a share that was sent since then. A
+    /// group with none of `working_cards` needs no share.
+    bool first_pools_pay(Instant since, const std::set<size_t>& working_cards) const;
+
+    /// Whether the settings of every pool have proved unusable.
+    bool all_stopped() const;
+
+    /// One for each pool of the config, summed over the groups.
+    std::vector<PoolSnapshot> snapshot(const config::Config& config,
+                                       const std::vector<DeviceSnapshot>& cards) const;
+
+private:
+    struct Group {
+        Group(platform::Loop& loop, IncidentLog& incidents, const pool::PoolList::Events& events);
+
+        void review(bool lacks_nonces);
+
+        std::string subject;  ///< "rig", or its cards where there are other groups.
+        std::vector<size_t> places;
+        pool::PoolList pools;
+        Duration time_without_job{};
+        Condition on_spare;
+        Condition without_pool;
+        Condition without_nonces;
+    };
+
+    platform::Loop& loop_;
+    IncidentLog& incidents_;
+    pool::PoolList::Events events_;
+    std::vector<std::shared_ptr<Group>> groups_;
+    std::map<size_t, std::shared_ptr<Group>> group_of_;
+};
+
+}  // namespace adit::rig

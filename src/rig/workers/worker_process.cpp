@@ -1,0 +1,204 @@
+#include "rig/workers/worker_process.hpp"
+
+#include <system_error>
+
+#include "platform/log.hpp"
+
+namespace adit::rig {
+namespace {
+
+/// A fast card spends a header in half a second.
+constexpr ptrdiff_t tasks_ahead = 3;
+
+/// Bounds what a flood of jobs can pile up in front of a worker that has stopped reading.
+constexpr size_t max_tasks = 16;
+
+/// To open a card or load an algorithm, which may mean that the driver compiles it.
+constexpr Duration set_up_time = std::chrono::seconds(120);
+
+constexpr Duration preparing_log_period = std::chrono::seconds(5);
+
+}  // namespace
+
+WorkerProcess::WorkerProcess(platform::Loop& loop, ResourceBuilders& makers, Device device, size_t position,
+                             const CardOptions& options, Events events)
+    : loop_(loop),
+      device_(std::move(device)),
+      position_(position),
+      options_(options),
+      events_(std::move(events)),
+      supplies_(makers, device_.card.architecture),
+      stall_timer_(loop, [this] { heard_nothing(); }) {}
+
+WorkerProcess::State WorkerProcess::state() const {
+    return phase_ == State::idle && !tasks_.empty() ? State::mining : phase_;
+}
+
+void WorkerProcess::start() {
+    phase_ = State::starting;
+    ++counters_.starts;
+    const bool cuda = device_.backend == kernels::Backend::cuda;
+    try {
+        child_.emplace(loop_,
+                       std::vector<std::string>{"worker", "--backend", cuda ? "cuda" : "cpu", "--shared-kb",
+                                                std::to_string(options_.overrides.shared_kb), "--intensity",
+                                                std::to_string(options_.overrides.intensity(position_))},
+                       cuda ? "CUDA_VISIBLE_DEVICES=" + device_.card.uuid : "",
+                       platform::Child::Events{
+                           .on_line = [this](std::string_view line) { read_report(line); },
+                           .on_exit = [this](const std::string& how) { worker_ended("its worker " + how); }});
+        expect_news_within(set_up_time);
+    } catch (const std::system_error& error) {
+        worker_ended(error.what());
+    }
+}
+
+void WorkerProcess::stop() {
+    if (phase_ == State::ending) return;
+    phase_ = child_ ? State::ending : State::off;
+    if (!child_) return;
+    child_->kill();
+    stall_timer_.start(options_.stall_time);
+}
+
+void WorkerProcess::replace_work() {
+    work_is_stale_ = true;
+    top_up();
+}
+
+void WorkerProcess::read_report(std::string_view line) {
+    worker::Report report;
+    try {
+        report = worker::decode_report(line);
+    } catch (const std::invalid_argument& error) {
+        report = worker::Failure{std::string("its worker sent ") + error.what(), false};
+    }
+    std::visit([this](const auto& content) { handle(content); }, report);
+}
+
+void WorkerProcess::handle(const worker::Ready& /*ready*/) {
+    if (phase_ != State::starting) return;
+    phase_ = State::idle;
+    stall_timer_.stop();
+    events_.on_ready(*this);
+    top_up();
+}
+
+void WorkerProcess::handle(const worker::Found& found) {
+    if (const auto task = tasks_.find(found.work_id); task != tasks_.end())
+        events_.on_found(*this, task->second, found);
+}
+
+void WorkerProcess::handle(const worker::Progress& progress) {
+    if (std::exchange(preparing_, std::nullopt))
+        log::info("{}: that took {:.1f} s; hashing", device_.label(),
+                  to_seconds(Clock::now() - preparing_since_));
+    // A worker waits for a supervisor that stands still, and that is not to count against its rate.
+    if (counters_.reading.at < loop_.resumed_at()) begin_new_run();
+    counters_.reading = {progress.at, counters_.reading.hashes + progress.hashes};
+    counters_.verified += progress.verified;
+    counters_.wrong += progress.wrong;
+    counters_.puzzles += progress.puzzles;
+    counters_.dropped += progress.dropped;
+    counters_.batch = progress.batch;
+    meter_.add(counters_.reading);
+    // While older tasks remain, this may be their progress, and the new algorithm is still to be loaded.
+    if (!tasks_.empty() && tasks_.begin()->first >= loading_id_) expect_news_within(options_.stall_time);
+    events_.on_progress(*this);
+}
+
+void WorkerProcess::handle(const worker::Preparing& preparing) {
+    const Instant now = Clock::now();
+    const bool is_new = !preparing_ || preparing_->activity != preparing.activity;
+    if (is_new) preparing_since_ = now;
+    if (is_new || (preparing.percent > 0 && now - preparing_logged_at_ >= preparing_log_period)) {
+        preparing_logged_at_ = now;
+        if (preparing_log_.allow(now)) log::info("{}: {}", device_.label(), preparing.text());
+    }
+    preparing_ = preparing;
+    begin_new_run();
+    expect_news_within(set_up_time);
+    if (tasks_.empty()) return;
+    if (preparing.asks_to_build != 0 && phase_ == State::idle && events_.may_build_dataset(*this))
+        child_->channel().send(worker::encode(worker::BuildDataset{preparing.asks_to_build}));
+    for (const auto& supply : tasks_.begin()->second.supplies) {
+        if (supply->failure) return handle(*supply->failure);
+    }
+}
+
+void WorkerProcess::handle(const worker::Done& done) {
+    if (const auto task = tasks_.extract(done.work_id)) events_.on_done(*this, task.mapped());
+    top_up();
+    if (tasks_.empty()) {
+        if (phase_ == State::idle) stall_timer_.stop();
+        preparing_.reset();
+        begin_new_run();
+    }
+}
+
+void WorkerProcess::handle(const worker::Failure& failure) {
+    fail({Fault::Kind::worker, failure.reason}, failure.permanent);
+}
+
+void WorkerProcess::top_up() {
+    if (phase_ != State::idle || tasks_.size() >= max_tasks) return;
+    platform::Channel& channel = child_->channel();
+    if (std::exchange(work_is_stale_, false) && tasks_.lower_bound(first_live_id_) != tasks_.end()) {
+        channel.send(worker::encode(worker::DropWork{}));
+        first_live_id_ = next_id_;
+    }
+    while (std::distance(tasks_.lower_bound(first_live_id_), tasks_.end()) < tasks_ahead) {
+        std::optional<Task> task = events_.next_task(*this);
+        if (!task) return;
+        task->work.id = next_id_++;
+        task->work.may_build = !events_.may_build_dataset;
+        supplies_.equip(*task);
+        if (std::exchange(loaded_algorithm_, task->work.algorithm) != task->work.algorithm) {
+            loading_id_ = task->work.id;
+            begin_new_run();
+            expect_news_within(set_up_time);
+        } else if (!stall_timer_.running()) {
+            expect_news_within(options_.stall_time);
+        }
+        channel.send(worker::encode(task->work));
+        tasks_.emplace(task->work.id, std::move(*task));
+    }
+}
+
+void WorkerProcess::expect_news_within(Duration time) {
+    if (phase_ != State::ending) stall_timer_.start(std::max(time, options_.stall_time));
+}
+
+void WorkerProcess::begin_new_run() {
+    meter_.reset();
+    ++counters_.run_id;
+}
+
+void WorkerProcess::heard_nothing() {
+    if (phase_ == State::ending) {
+        const Fault stuck{Fault::Kind::stall, "its worker is stuck in the driver, and cannot be killed",
+                          Recovery::reboot};
+        return events_.on_fault(*this, stuck, false);
+    }
+    fail({Fault::Kind::stall,
+          phase_ == State::starting ? "its worker hangs at start" : "it has work but finishes no batch"});
+}
+
+void WorkerProcess::fail(const Fault& fault, bool permanent) {
+    if (phase_ == State::ending) return;
+    stop();
+    events_.on_fault(*this, fault, permanent);
+}
+
+void WorkerProcess::worker_ended(const std::string& how) {
+    const bool expected = std::exchange(phase_, State::off) == State::ending;
+    child_.reset();
+    stall_timer_.stop();
+    tasks_.clear();
+    preparing_.reset();
+    loaded_algorithm_.clear();
+    begin_new_run();
+    expected ? events_.on_ended(*this) : events_.on_fault(*this, {Fault::Kind::worker, how}, false);
+}
+
+}  // namespace adit::rig
