@@ -68,12 +68,14 @@ void read_watts(std::optional<hardware::Link>& link, Session& session,
             }
         }
     };
-    link.emplace(session.loop(), hardware::Link::Options{},
-                 hardware::Link::Events{
-                     .on_readings = on_readings,
-                     .on_xid = [](const std::string& pci, int xid) { log::warning("{}: Xid {}", pci, xid); },
-                     .on_trouble = [](const std::string& /*pci*/,
-                                      const std::string& text) { log::warning("{}", text); }});
+    link.emplace(
+        session.loop(), hardware::Link::Options{},
+        hardware::Link::Events{
+            .on_readings = on_readings,
+            .on_event = [](const std::string& pci,
+                           const hardware::DriverEvent& event) { log::warning("{}: {}", pci, event.text); },
+            .on_trouble = [](const std::string& /*pci*/,
+                             const std::string& text) { log::warning("{}", text); }});
 }
 
 /// All devices run together, and go on until the last has been measured.

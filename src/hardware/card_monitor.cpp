@@ -11,23 +11,24 @@ constexpr Duration reading_lifetime = std::chrono::milliseconds(1500);
 
 }  // namespace
 
-CardMonitor::CardMonitor(platform::Loop& loop, Reading description, const std::string& state_dir,
-                         Events events)
-    : events_(std::move(events)),
+CardMonitor::CardMonitor(platform::Loop& loop, std::shared_ptr<Driver> driver, Reading description,
+                         const std::string& state_dir, Events events)
+    : driver_(std::move(driver)),
+      events_(std::move(events)),
       reading_(std::move(description)),
-      setter_(loop, reading_.pci, state_dir,
+      setter_(loop, {driver_}, reading_.pci, state_dir,
               [this] {
                   advance();
                   events_.on_call_ended();
               }),
-      gauge_thread_(loop) {}
+      sensor_thread_(loop) {}
 
 void CardMonitor::poll() {
-    if (gauge_thread_.busy_for() > reading_lifetime) drop_measurements();
-    if (hold_ == Hold::open && !gauge_thread_.busy()) {
-        gauge_open_ = true;
-        gauge_thread_.start([this, pci = reading_.pci, gauge = gauge_] {
-            return [this, sample = measure(pci, *gauge)] { take(sample); };
+    if (sensor_thread_.busy_for() > reading_lifetime) drop_measurements();
+    if (access_ == Access::open && !sensor_thread_.busy()) {
+        sensor_open_ = true;
+        sensor_thread_.start([this, driver = driver_, pci = reading_.pci, sensor = sensor_] {
+            return [this, sample = measure(*driver, pci, *sensor)] { take(sample); };
         });
     }
     advance();
@@ -39,29 +40,33 @@ void CardMonitor::want(const Controls& controls) {
     advance();
 }
 
-void CardMonitor::set_hold(Hold hold) {
-    if (std::exchange(hold_, hold) == Hold::closed) setter_.forget();
-    if (hold != Hold::open) drop_measurements();
+void CardMonitor::set_access(Access access) {
+    if (std::exchange(access_, access) == Access::closed) setter_.forget();
+    if (access != Access::open) drop_measurements();
     advance();
 }
 
-CardMonitor::Sample CardMonitor::measure(const std::string& pci, std::optional<nvml::Gauge>& gauge) {
+CardMonitor::Sample CardMonitor::measure(Driver& driver, const std::string& pci,
+                                         std::unique_ptr<Sensor>& sensor) {
     Sample sample;
     try {
-        if (!gauge) gauge.emplace(pci);
-        sample.reading = gauge->read();
-        sample.xids = gauge->take_xids();
-        // A card that comes back has another handle.
-        if (sample.reading->health == Reading::Health::lost) gauge.reset();
-    } catch (const nvml::Error& error) {
-        sample.health = nvml::health_after(error.status());
+        if (!sensor) sensor = driver.open(pci);
+        sample.reading = sensor->read();
+        sample.events = sensor->take_events();
+        if (sample.reading->health != Reading::Health::lost) return sample;
+    } catch (const CardError& error) {
+        sample.health = error.health();
         if (sample.health == Reading::Health::sound) sample.failure = error.what();
+    } catch (const std::runtime_error& error) {
+        sample.failure = error.what();
     }
+    // A card that comes back has another handle.
+    sensor.reset();
     return sample;
 }
 
 void CardMonitor::take(const Sample& sample) {
-    if (hold_ == Hold::open) {
+    if (access_ == Access::open) {
         const bool was_sound = reading_.health == Reading::Health::sound;
         read_failure_ = sample.failure;
         if (sample.reading && sample.reading->health != Reading::Health::lost) {
@@ -73,7 +78,7 @@ void CardMonitor::take(const Sample& sample) {
         }
         if (!was_sound && reading_.health == Reading::Health::sound) setter_.forget();
     }
-    for (const int xid : sample.xids) events_.on_xid(xid);
+    for (const DriverEvent& event : sample.events) events_.on_event(event);
     advance();
     events_.on_call_ended();
 }
@@ -112,11 +117,11 @@ Setter::Values CardMonitor::values_to_set() {
 void CardMonitor::advance() {
     values_ = values_to_set();
     setter_.want(values_);
-    if (hold_ != Hold::closed) setter_.advance();
-    if (hold_ == Hold::open || !gauge_open_ || gauge_thread_.busy()) return;
-    gauge_open_ = false;
-    gauge_thread_.start([this, gauge = gauge_] {
-        gauge->reset();
+    if (access_ != Access::closed) setter_.advance();
+    if (access_ == Access::open || !sensor_open_ || sensor_thread_.busy()) return;
+    sensor_open_ = false;
+    sensor_thread_.start([this, sensor = sensor_] {
+        sensor->reset();
         return [this] { events_.on_call_ended(); };
     });
 }
@@ -125,8 +130,9 @@ std::vector<std::string> CardMonitor::problems() const {
     std::vector<std::string> problems = setter_.problems();
     for (const Refusal& refusal : out_of_range(controls_, reading_.ranges))
         problems.push_back(formatted("{} {}", refusal.key, refusal.problem));
-    if (gauge_thread_.busy_for() > hang_limit)
-        problems.emplace_back("NVML hangs while it reads this card, so its temperature is unknown");
+    if (sensor_thread_.busy_for() > hang_limit)
+        problems.push_back(
+            formatted("{} hangs while it reads this card, so its temperature is unknown", driver_->name()));
     if (!read_failure_.empty()) problems.push_back("cannot read this card: " + read_failure_);
     return problems;
 }

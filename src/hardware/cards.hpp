@@ -1,67 +1,52 @@
 #pragma once
 
+#include <list>
+
+#include "hardware/card_finder.hpp"
 #include "hardware/card_monitor.hpp"
 #include "hardware/messages.hpp"
 
 namespace adit::hardware {
 
-/// All the cards that NVML has shown since the helper started. One that vanishes stays, as lost.
+/// All the cards that the drivers have listed since the helper started, each served by the driver that listed
+/// it. One that vanishes stays, as lost.
 class Cards {
 public:
     struct Events {
-        std::function<void(const Xid&)> on_xid;
+        std::function<void(const CardEvent&)> on_event;
         std::function<void()> on_call_ended;
     };
 
-    Cards(platform::Loop& loop, std::string state_dir, Events events);
+    Cards(platform::Loop& loop, const Drivers& drivers, std::string state_dir, Events events);
 
     /// Once a second.
     void poll();
 
     void want(const std::string& pci, const Controls& controls);
     void want_nothing();
-    void set_hold(Hold hold);
+    void set_access(Access access);
 
-    bool has_let_go() const;
+    /// Whether no driver and no card is open any more.
+    bool is_closed() const;
     bool is_changing_settings() const;
 
-    /// Null for a card that NVML has not shown.
+    /// Null for a card that no driver has listed.
     CardMonitor* find(const std::string& pci);
     const std::map<std::string, CardMonitor>& by_pci() const { return cards_; }
 
     Survey survey() const;
 
 private:
-    /// Finds out which card has an index. Each has a thread, as even that can hang on one card.
-    struct Probe {
-        explicit Probe(platform::Loop& loop) : thread(loop) {}
-
-        platform::SideThread thread;
-        std::string failure;
-    };
-
-    void count_cards();
-    void probe(unsigned index);
-    void add(const Reading& description);
-    void after_call();
-    bool is_searching(Duration at_most) const;
+    void add(const std::shared_ptr<Driver>& driver, const Reading& description);
+    bool is_starting(const Driver& driver) const;
 
     platform::Loop& loop_;
     std::string state_dir_;
     Events events_;
-    Hold hold_ = Hold::open;
+    Access access_ = Access::open;
     std::map<std::string, Controls> controls_;
     std::map<std::string, CardMonitor> cards_;
-    std::map<unsigned, Probe> probes_;
-
-    /// Touched by `driver_thread_` alone. It is kept, since to open the driver can take seconds.
-    std::shared_ptr<std::optional<nvml::Session>> session_ = std::make_shared<std::optional<nvml::Session>>();
-    bool session_open_ = false;
-    platform::SideThread driver_thread_;
-    std::string driver_failure_;
-    Instant count_at_;
-    platform::Backoff backoff_;
-    bool surveyed_all_ = false;
+    std::list<CardFinder> finders_;
 };
 
 }  // namespace adit::hardware

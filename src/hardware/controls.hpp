@@ -11,7 +11,7 @@ struct Controls {
     std::optional<double> power_limit_w;
     std::optional<int> core_clock_mhz;
     std::optional<int> core_offset_mhz;
-    std::optional<int> memory_offset_mhz;  ///< Of the transfer rate, as NVML takes it: twice the clock's.
+    std::optional<int> memory_offset_mhz;  ///< Of the transfer rate: twice the clock's.
     std::optional<int> fan_percent;
     std::optional<double> target_temp_c;  ///< The fans are steered to hold this. Never with `fan_percent`.
     std::optional<int> memory_clock_mhz;

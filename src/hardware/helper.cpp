@@ -48,9 +48,9 @@ public:
         : loop_(loop),
           options_(options),
           permissions_(options.recovery, options.state_dir),
-          cards_(
-              loop, options.state_dir,
-              {.on_xid = [this](const Xid& xid) { tell(xid); }, .on_call_ended = [this] { after_call(); }}),
+          cards_(loop, all_drivers(), options.state_dir,
+                 {.on_event = [this](const CardEvent& event) { tell(event); },
+                  .on_call_ended = [this] { after_call(); }}),
           recovery_commands_(loop, cards_, permissions_),
           poll_timer_(loop,
                       [this] {
@@ -259,8 +259,10 @@ void restore(const std::string& state_dir) {
         for (auto& [pci, setter] : setters) setter.advance();
         if (std::ranges::none_of(setters, [](const auto& each) { return each.second.busy(); })) loop.stop();
     };
+    // A note does not name its card's driver.
+    const Drivers drivers = all_drivers();
     for (const std::string& pci : Note::cards_in(state_dir))
-        setters.try_emplace(pci, loop, pci, state_dir, advance);
+        setters.try_emplace(pci, loop, drivers, pci, state_dir, advance);
     platform::Timer limit(loop, [&] { loop.stop(); });
     limit.start(restore_limit);
     advance();

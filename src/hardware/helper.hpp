@@ -1,4 +1,4 @@
-// The helper's process. Its loop never calls NVML, so it answers whatever the driver does. Both ways of
+// The helper's process. Its loop never calls a driver, so it answers whatever they do. Both ways of
 // running end the process without destructors or exit handlers, which could wait for a call that hangs.
 #pragma once
 

@@ -147,8 +147,8 @@ void Link::take(const Survey& survey) {
     events_.on_readings(survey.readings);
 }
 
-void Link::take(const Xid& event) {
-    events_.on_xid(event.pci, event.xid);
+void Link::take(const CardEvent& report) {
+    events_.on_event(report.pci, report.event);
 }
 
 void Link::take(const Ended& ended) {

@@ -23,9 +23,9 @@ public:
     };
 
     struct Events {
-        /// About once a second, in PCI order. Empty when the helper is away or silent, or has no NVML.
+        /// About once a second, in PCI order. Empty when the helper is absent or silent, or has no cards.
         std::function<void(const std::vector<Reading>&)> on_readings;
-        std::function<void(const std::string& pci, int xid)> on_xid;
+        std::function<void(const std::string& pci, const DriverEvent&)> on_event;
         /// Something to tell the owner, once: a refused setting, a hung call. `pci` may be empty.
         std::function<void(const std::string& pci, const std::string& text)> on_trouble;
     };
@@ -67,7 +67,7 @@ private:
     void hear(std::string_view line);
     void greet(std::string_view line);
     void take(const Survey& survey);
-    void take(const Xid& event);
+    void take(const CardEvent& report);
     void take(const Ended& ended);
 
     void count_second();

@@ -10,14 +10,14 @@ namespace adit::hardware {
 namespace {
 
 /// Raise it with any change to a message.
-constexpr int message_format = 4;
+constexpr int message_format = 5;
 
 constexpr std::array request_types{"controls", "reset", "reboot"};
-constexpr std::array report_types{"survey", "xid", "ended"};
+constexpr std::array report_types{"survey", "event", "ended"};
 
 /// Calls `visit` with the name of each member and the member. It serves both for writing and for reading.
-template <class Type, class OpenConnection>
-void for_each_member([[maybe_unused]] Type& object, [[maybe_unused]] OpenConnection visit) {
+template <class Type, class Visitor>
+void for_each_member([[maybe_unused]] Type& object, [[maybe_unused]] Visitor visit) {
     using Plain = std::remove_const_t<Type>;
 #define ADIT_MEMBER(name) visit(#name, object.name)
     if constexpr (std::is_same_v<Plain, Controls> || std::is_same_v<Plain, Ranges>) {
@@ -34,7 +34,7 @@ void for_each_member([[maybe_unused]] Type& object, [[maybe_unused]] OpenConnect
         ADIT_MEMBER(pci), ADIT_MEMBER(uuid), ADIT_MEMBER(name), ADIT_MEMBER(health), ADIT_MEMBER(temp_c);
         ADIT_MEMBER(watts), ADIT_MEMBER(core_clock_mhz), ADIT_MEMBER(memory_clock_mhz);
         ADIT_MEMBER(fan_percent), ADIT_MEMBER(power_limit_w), ADIT_MEMBER(slowed), ADIT_MEMBER(ranges);
-        ADIT_MEMBER(in_force), ADIT_MEMBER(memory_temp_c), ADIT_MEMBER(reboot_advised);
+        ADIT_MEMBER(in_force), ADIT_MEMBER(memory_temp_c), ADIT_MEMBER(reboot_advised), ADIT_MEMBER(driver);
     } else if constexpr (std::is_same_v<Plain, SetControls>) {
         ADIT_MEMBER(pci), ADIT_MEMBER(controls);
     } else if constexpr (std::is_same_v<Plain, Reset>) {
@@ -43,8 +43,10 @@ void for_each_member([[maybe_unused]] Type& object, [[maybe_unused]] OpenConnect
         ADIT_MEMBER(pci), ADIT_MEMBER(text);
     } else if constexpr (std::is_same_v<Plain, Survey>) {
         ADIT_MEMBER(readings), ADIT_MEMBER(troubles);
-    } else if constexpr (std::is_same_v<Plain, Xid>) {
-        ADIT_MEMBER(pci), ADIT_MEMBER(xid);
+    } else if constexpr (std::is_same_v<Plain, CardEvent>) {
+        ADIT_MEMBER(pci), ADIT_MEMBER(event);
+    } else if constexpr (std::is_same_v<Plain, DriverEvent>) {
+        ADIT_MEMBER(text), ADIT_MEMBER(severity);
     } else if constexpr (std::is_same_v<Plain, Ended>) {
         ADIT_MEMBER(reboot), ADIT_MEMBER(failure);
     } else {
@@ -53,7 +55,13 @@ void for_each_member([[maybe_unused]] Type& object, [[maybe_unused]] OpenConnect
 #undef ADIT_MEMBER
 }
 
-constexpr std::array health_names{"sound", "needs_reset", "lost"};
+constexpr std::array<const char*, 3> names_of(Reading::Health /*type*/) {
+    return {"healthy", "needs_reset", "lost"};
+}
+
+constexpr std::array<const char*, 5> names_of(DriverEvent::Severity /*type*/) {
+    return {"info", "warning", "needs_restart", "needs_reset", "needs_reboot"};
+}
 
 template <class Type>
 concept Scalar = std::is_arithmetic_v<Type> || std::is_same_v<Type, std::string>;
@@ -65,8 +73,8 @@ template <class Type>
 nlohmann::json as_json(const Type& value) {
     if constexpr (Scalar<Type>) {
         return value;
-    } else if constexpr (std::is_same_v<Type, Reading::Health>) {
-        return health_names[static_cast<size_t>(value)];
+    } else if constexpr (std::is_enum_v<Type>) {
+        return names_of(value)[static_cast<size_t>(value)];
     } else if constexpr (Optional<Type>) {
         return value ? as_json(*value) : nlohmann::json();
     } else if constexpr (std::ranges::range<Type>) {
@@ -100,8 +108,8 @@ void fill_from(const nlohmann::json& json, Type& value) {
         if constexpr (std::is_same_v<Type, int>)
             expect_in_message(json.is_number_integer() && std::abs(json.get<double>()) <= INT_MAX);
         json.get_to(value);
-    } else if constexpr (std::is_same_v<Type, Reading::Health>) {
-        value = static_cast<Type>(index_of_name(health_names, json));
+    } else if constexpr (std::is_enum_v<Type>) {
+        value = static_cast<Type>(index_of_name(names_of(value), json));
     } else if constexpr (Optional<Type>) {
         if (!json.is_null()) fill_from(json, value.emplace(typename Type::value_type{}));
     } else if constexpr (std::ranges::range<Type>) {
@@ -165,7 +173,7 @@ Request decode_request(std::string_view line) {
 }
 
 Report decode_report(std::string_view line) {
-    return parse_message<Survey, Xid, Ended>(line, report_types);
+    return parse_message<Survey, CardEvent, Ended>(line, report_types);
 }
 
 }  // namespace adit::hardware

@@ -4,6 +4,7 @@
 
 #include <variant>
 
+#include "hardware/driver_event.hpp"
 #include "hardware/reading.hpp"
 #include "platform/time.hpp"
 
@@ -54,9 +55,9 @@ struct Survey {
     std::vector<Trouble> troubles;
 };
 
-struct Xid {
+struct CardEvent {
     std::string pci;
-    int xid = 0;
+    DriverEvent event;
 };
 
 /// The answer to a reset or a reboot.
@@ -65,7 +66,7 @@ struct Ended {
     std::optional<std::string> failure;
 };
 
-using Report = std::variant<Survey, Xid, Ended>;
+using Report = std::variant<Survey, CardEvent, Ended>;
 
 std::string encode(const Request& request);
 std::string encode(const Report& report);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "hardware/controls.hpp"
 
 namespace adit::hardware {
@@ -8,11 +10,11 @@ namespace adit::hardware {
 struct Reading {
     enum class Health { sound, needs_reset, lost };
 
-    std::string pci;  ///< In lower case, such as "0000:0a:00.0".
-    std::string uuid;
+    std::string pci;   ///< In lower case, such as "0000:0a:00.0".
+    std::string uuid;  ///< Empty for a card that has none.
     std::string name;
     Health health = Health::sound;
-    /// From driver 570 on, one card's fatal error makes all cards say this, also those that go on working.
+    /// One card's fatal error can make all of a driver's cards say this, also those that go on working.
     bool reboot_advised = false;
     std::optional<double> temp_c;
     std::optional<double> memory_temp_c;
@@ -24,6 +26,13 @@ struct Reading {
     bool slowed = false;  ///< By its heat or its power supply; not by its power limit.
     Ranges ranges;
     std::optional<Controls> in_force;  ///< The limit and clocks that the helper has set, if any.
+    std::string driver;                ///< Its name, which the helper fills in.
 };
+
+/// Only then does a card that is not among them count as gone. Otherwise its driver may be slow to open, or
+/// have failed.
+inline bool lists_cards_of(const std::vector<Reading>& readings, const std::string& driver) {
+    return std::ranges::count(readings, driver, &Reading::driver) > 0;
+}
 
 }  // namespace adit::hardware

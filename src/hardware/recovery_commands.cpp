@@ -23,7 +23,7 @@ void RecoveryCommands::reset(const std::string& pci, const Outcome& outcome) {
         return outcome("an earlier reset has not ended");
     reset_ = {pci, allowed.reset_command, outcome};
     closing_timer_.start(closing_limit);
-    cards_.set_hold(Hold::closing);
+    cards_.set_access(Access::closing);
 }
 
 void RecoveryCommands::reboot(const Outcome& outcome) {
@@ -35,19 +35,19 @@ void RecoveryCommands::reboot(const Outcome& outcome) {
 }
 
 void RecoveryCommands::advance() {
-    if (closing_timer_.running() && cards_.has_let_go()) run_reset();
+    if (closing_timer_.running() && cards_.is_closed()) run_reset();
 }
 
 void RecoveryCommands::abandon() {
     closing_timer_.stop();
     reset_command_.reset();
     reboot_command_.reset();
-    if (std::exchange(reset_, std::nullopt)) cards_.set_hold(Hold::open);
+    if (std::exchange(reset_, std::nullopt)) cards_.set_access(Access::open);
 }
 
 void RecoveryCommands::run_reset() {
     closing_timer_.stop();
-    cards_.set_hold(Hold::closed);
+    cards_.set_access(Access::closed);
     run(reset_command_, reset_->command, reset_->pci, "reset_command",
         [this](const std::optional<std::string>& failure) { end_reset(failure); });
 }
@@ -55,7 +55,7 @@ void RecoveryCommands::run_reset() {
 void RecoveryCommands::end_reset(const std::optional<std::string>& failure) {
     const PendingReset ended = *std::exchange(reset_, std::nullopt);
     if (CardMonitor* card = cards_.find(ended.pci); card != nullptr && !failure) card->presume_sound();
-    cards_.set_hold(Hold::open);
+    cards_.set_access(Access::open);
     cards_.poll();
     ended.outcome(failure);
 }

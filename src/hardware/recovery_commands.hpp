@@ -17,7 +17,7 @@ public:
     void reset(const std::string& pci, const Outcome& outcome);
     void reboot(const Outcome& outcome);
 
-    /// Call it whenever a call to NVML has ended.
+    /// Call it whenever a call to a driver has ended.
     void advance();
 
     /// Kills what runs. No outcome follows.

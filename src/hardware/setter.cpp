@@ -6,9 +6,10 @@
 
 namespace adit::hardware {
 
-Setter::Setter(platform::Loop& loop, std::string pci, const std::string& state_dir,
+Setter::Setter(platform::Loop& loop, Drivers drivers, std::string pci, const std::string& state_dir,
                std::function<void()> on_changed)
-    : pci_(std::move(pci)),
+    : drivers_(std::move(drivers)),
+      pci_(std::move(pci)),
       on_changed_(std::move(on_changed)),
       note_(state_dir, pci_),
       fan_thread_(loop),
@@ -87,30 +88,32 @@ void Setter::start(platform::SideThread& thread, Setting setting) {
     Dial& dial = dials_.at(setting);
     dial.changing = true;
     const bool was_touched = std::exchange(dial.touched, true);
-    thread.start([this, pci = pci_, setting, value = goal(setting), was_touched] {
-        return [=, this, result = nvml::change(pci, setting, value)] {
+    thread.start([this, drivers = drivers_, pci = pci_, setting, value = goal(setting), was_touched] {
+        return [=, this, result = change_through_any(drivers, pci, setting, value)] {
             finish(setting, value, was_touched, result);
         };
     });
 }
 
 void Setter::finish(Setting setting, std::optional<double> value, bool was_touched,
-                    const nvml::ChangeResult& result) {
+                    const ChangeResult& result) {
     Dial& dial = dials_.at(setting);
     dial.changing = false;
+    const bool unsupported = result.status == ChangeResult::Status::unsupported;
+    const bool refused = unsupported || result.status == ChangeResult::Status::refused;
     // What a card does not support cannot have been set.
-    if (result.failure.empty() || (!value && result.refused && nvml::is_lacking(result.status))) {
+    if (result.status == ChangeResult::Status::done || (!value && unsupported)) {
         dial.value = value;
         dial.touched = value.has_value();
         dial.failure.clear();
         dial.backoff.reset();
     } else {
-        if (result.refused) dial.touched = was_touched;
-        if (!result.refused) dial.value.reset();
+        if (refused) dial.touched = was_touched;
+        if (!refused) dial.value.reset();
         if (value == goal(setting)) {
             dial.failure =
                 formatted("cannot {} {}: {}", value ? "set" : "undo", key_of(setting), result.failure);
-            dial.retry_at = result.refused && value ? Instant::max() : Clock::now() + dial.backoff.next();
+            dial.retry_at = refused && value ? Instant::max() : Clock::now() + dial.backoff.next();
         }
     }
     on_changed_();
@@ -138,7 +141,9 @@ std::vector<std::string> Setter::problems() const {
     for (const auto& [setting, dial] : dials_) {
         const platform::SideThread& thread = setting == Setting::fans ? fan_thread_ : clock_thread_;
         if (dial.changing && thread.busy_for() > hang_limit) {
-            problems.push_back(formatted("NVML hangs while it changes {}", key_of(setting)));
+            problems.push_back(formatted("{} hangs while it changes {}",
+                                         drivers_.size() == 1 ? drivers_.front()->name() : "a driver",
+                                         key_of(setting)));
         } else if (!dial.failure.empty()) {
             problems.push_back(dial.failure);
         } else if (dial.wanted && note_.belongs_to_another()) {

@@ -2,8 +2,8 @@
 
 #include <map>
 
+#include "hardware/driver.hpp"
 #include "hardware/note.hpp"
-#include "hardware/nvml.hpp"
 #include "platform/backoff.hpp"
 #include "platform/side_thread.hpp"
 
@@ -17,8 +17,9 @@ class Setter {
 public:
     using Values = std::map<Setting, double>;
 
-    /// `on_changed` is called after each change, and should lead to `advance`.
-    Setter(platform::Loop& loop, std::string pci, const std::string& state_dir,
+    /// `drivers` holds the card's driver, or all that it may have. `on_changed` is called after each change,
+    /// and should lead to `advance`.
+    Setter(platform::Loop& loop, Drivers drivers, std::string pci, const std::string& state_dir,
            std::function<void()> on_changed);
 
     /// What is absent goes back to the driver's own.
@@ -58,9 +59,9 @@ private:
     bool is_due(Setting setting) const;
     std::optional<Setting> next_of_power_and_clocks() const;
     void start(platform::SideThread& thread, Setting setting);
-    void finish(Setting setting, std::optional<double> value, bool was_touched,
-                const nvml::ChangeResult& result);
+    void finish(Setting setting, std::optional<double> value, bool was_touched, const ChangeResult& result);
 
+    Drivers drivers_;
     std::string pci_;
     std::function<void()> on_changed_;
     Note note_;

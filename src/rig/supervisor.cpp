@@ -88,9 +88,9 @@ Card::Dependencies Supervisor::card_dependencies(platform::Loop& loop) {
 
 hardware::Link::Events Supervisor::helper_events() {
     return {.on_readings = [this](const std::vector<hardware::Reading>& readings) { got_readings(readings); },
-            .on_xid =
-                [this](const std::string& pci, int xid) {
-                    if (Card* card = card_at(pci)) card->watchdog().got_xid(xid);
+            .on_event =
+                [this](const std::string& pci, const hardware::DriverEvent& event) {
+                    if (Card* card = card_at(pci)) card->watchdog().handle_event(event);
                 },
             .on_trouble =
                 [this](const std::string& pci, const std::string& text) {

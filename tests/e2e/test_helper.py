@@ -37,7 +37,8 @@ def test_readings_xids_and_health_with_nothing_set(rig):
         "pci": "0000:0a:00.0",
         "uuid": rig.nvml.uuid[1],
         "name": "Stand-in GeForce",
-        "health": "sound",
+        "driver": "NVML",
+        "health": "healthy",
         "reboot_advised": False,
         "temp_c": 81,
         "memory_temp_c": 96,
@@ -62,13 +63,26 @@ def test_readings_xids_and_health_with_nothing_set(rig):
     rig.nvml.raise_xid(0, 79)
     rig.nvml.vanish(0)
     rig.nvml.set(1, recovery_action=1)
-    assert miner.hear("xid") == {"type": "xid", "pci": rig.pci[0], "xid": 79}
+    assert miner.hear("event") == {
+        "type": "event",
+        "pci": rig.pci[0],
+        "event": {"text": "the driver reports Xid 79", "severity": "needs_reboot"},
+    }
     lost, _ = miner.readings(lambda cards: [card["health"] for card in cards] == ["lost", "needs_reset"])
     assert lost["pci"] == rig.pci[0] and "temp_c" not in lost
 
     miner.close()
     assert rig.process.wait(5) == 0
     assert rig.nvml.calls() == [] and not rig.state.exists()
+
+
+def test_each_xid_comes_with_the_recovery_that_it_needs(rig):
+    severities = {154: "info", 43: "warning", 13: "needs_restart", 48: "needs_reset", 79: "needs_reboot"}
+    miner = rig.child()
+    miner.readings()
+    for xid, severity in severities.items():
+        rig.nvml.raise_xid(1, xid)
+        assert miner.hear("event")["event"] == {"text": f"the driver reports Xid {xid}", "severity": severity}
 
 
 def test_an_old_driver_is_served_by_its_older_calls(rig):
@@ -124,7 +138,7 @@ def test_a_value_out_of_range_is_refused_with_the_range(rig):
     assert miner.troubles(3) == [
         (rig.pci[0], "power_limit_w must be from 100 to 350 for this card"),
         (rig.pci[0], "fan_percent must be from 30 to 100 for this card"),
-        ("0000:77:00.0", "NVML does not show this card, so nothing is set on it"),
+        ("0000:77:00.0", "no driver lists this card, so nothing is set on it"),
     ]
     assert not [call for call in rig.nvml.calls() if call.arguments[-1:] in [(1_500_000,), (10,)]]
 

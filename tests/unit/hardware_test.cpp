@@ -9,8 +9,10 @@
 #include "hardware/fan_regulator.hpp"
 #include "hardware/link.hpp"
 #include "hardware/watt_mean.hpp"
+#include "platform/format.hpp"
 #include "platform/listener.hpp"
 #include "platform/shell_command.hpp"
+#include "platform/version.hpp"
 
 namespace adit::test {
 namespace {
@@ -68,6 +70,15 @@ TEST(HardwareMessages, ASurveyComesThrough) {
     EXPECT_EQ(survey.readings[0].ranges.fan_percent->least, 30);
     EXPECT_FALSE(survey.readings[1].temp_c || survey.readings[1].ranges.fan_percent);
     EXPECT_EQ(survey.troubles, (std::vector<hardware::Trouble>{{some_pci, "two\nlines"}}));
+}
+
+TEST(HardwareMessages, AnEventComesThroughWithItsSeverity) {
+    using enum hardware::DriverEvent::Severity;
+    for (const auto severity : {info, warning, needs_restart, needs_reset, needs_reboot}) {
+        const hardware::DriverEvent event{"a ring has timed out", severity};
+        const auto report = hardware::decode_report(encode(hardware::CardEvent{some_pci, event}));
+        EXPECT_EQ(std::get<hardware::CardEvent>(report).event, event);
+    }
 }
 
 TEST(HardwareMessages, TheLargestSurveyFitsALine) {
@@ -292,7 +303,7 @@ protected:
         loop,
         {.socket = path},
         {.on_readings = [this](const auto& readings) { card_counts.push_back(readings.size()); },
-         .on_xid = [](const std::string& /*pci*/, int /*xid*/) {},
+         .on_event = [](const std::string& /*pci*/, const hardware::DriverEvent& /*event*/) {},
          .on_trouble = [this](const std::string& /*pci*/,
                               const std::string& text) { troubles.push_back(text); }}};
 };
@@ -344,6 +355,15 @@ TEST_F(HardwareLink, AsksNothingOfAHelperOfAnotherVersion) {
     EXPECT_THAT(troubles,
                 testing::ElementsAre("the hardware helper is 'adit 0.0.1' and the miner is '" +
                                      hardware::greeting() + "'; restart both from the same binary"));
+}
+
+/// A package upgrade can change the format and keep the version.
+TEST_F(HardwareLink, AsksNothingOfAHelperOfAnotherMessageFormat) {
+    serve(formatted("adit {} with messages of format 4", version));
+    link.set_controls(some_pci, {.fan_percent = 70});
+    ASSERT_TRUE(run_until([&] { return heard.size() >= 2; }));
+    EXPECT_THAT(heard, testing::Each(hardware::greeting()));
+    EXPECT_THAT(troubles, testing::ElementsAre(testing::EndsWith("restart both from the same binary")));
 }
 
 TEST_F(HardwareLink, GivesUpOnASilentHelperAndOnWhatItCouldNotAsk) {

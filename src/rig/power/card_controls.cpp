@@ -121,6 +121,7 @@ std::optional<Fault> CardControls::take(const std::vector<hardware::Reading>& re
     const Health before = health_;
     if (reading_) {
         absences_ = 0;
+        driver_ = reading_->driver;
         health_ = reading_->health;
         if (!ranges_ || reading_->temp_c) ranges_ = reading_->ranges;
         has_memory_sensor_ = has_memory_sensor_ || reading_->memory_temp_c;
@@ -128,14 +129,15 @@ std::optional<Fault> CardControls::take(const std::vector<hardware::Reading>& re
         // After a change that failed the helper tells no offset, and the old one may still hold.
         const std::optional<int> offset = reading_->in_force.value_or(hardware::Controls{}).memory_offset_mhz;
         if (offset || !wanted_controls().memory_offset_mhz) memory_offset_in_force_ = offset.value_or(0);
-    } else if (ranges_ && !readings.empty() && ++absences_ == absences_of_a_lost_card) {
+    } else if (ranges_ && hardware::lists_cards_of(readings, driver_) &&
+               ++absences_ == absences_of_a_lost_card) {
         health_ = Health::lost;
     }
     if (health_ == before || health_ == Health::sound) return std::nullopt;
     if (lost())
         return Fault{Fault::Kind::missing, "it has fallen off the bus (check its riser and power)",
                      Recovery::reboot};
-    return Fault{Fault::Kind::xid, "the driver says that it needs a reset", Recovery::reset};
+    return Fault{Fault::Kind::driver_event, "the driver says that it needs a reset", Recovery::reset};
 }
 
 void CardControls::vet(const config::Config& config) const {
@@ -154,12 +156,12 @@ bool CardControls::can_back_off() const {
 }
 
 void CardControls::back_off() {
-    machine_.memory().set_back_off(identity_.uuid, {overclock_text(), steps_backed_off() + 1});
+    machine_.memory().set_back_off(stored_key(), {overclock_text(), steps_backed_off() + 1});
     apply(algorithm_);
 }
 
 int CardControls::steps_backed_off() const {
-    const WatchdogState::BackOff remembered = machine_.memory().back_off(identity_.uuid);
+    const WatchdogState::BackOff remembered = machine_.memory().back_off(stored_key());
     return remembered.overclock == overclock_text() ? remembered.steps : 0;
 }
 

@@ -77,6 +77,7 @@ private:
 
     hardware::Controls wanted_controls() const;
     std::string overclock_text() const;
+    const std::string& stored_key() const { return identity_.uuid.empty() ? identity_.pci : identity_.uuid; }
 
     const config::Config& config_;
     Machine& machine_;
@@ -89,6 +90,7 @@ private:
     std::optional<hardware::Reading> reading_;
     std::optional<hardware::Ranges> ranges_;  ///< Since the card was first seen.
     hardware::Reading::Health health_ = hardware::Reading::Health::sound;
+    std::string driver_;  ///< That last reported the card.
     int absences_ = 0;
     bool has_memory_sensor_ = false;
     Thermostat core_heat_;

@@ -5,11 +5,8 @@
 namespace adit::rig {
 namespace {
 
-/// An Xid is reported up to this long after the worker's fault that it explains.
-constexpr Duration xid_delay = std::chrono::seconds(3);
-
-/// Only repeats, on each card, what the driver advises in its readings.
-constexpr int advice_xid = 154;
+/// A driver's event comes up to this long after the worker's fault that it explains.
+constexpr Duration event_delay = std::chrono::seconds(3);
 
 /// A reboot that comes about has ended the miner by then.
 constexpr Duration time_to_reboot = std::chrono::minutes(2);
@@ -57,13 +54,18 @@ void CardWatchdog::give_up(const Fault& fault) {
     begin(Recovery::set_aside, fault);
 }
 
-void CardWatchdog::got_xid(int xid) {
-    if (xid == advice_xid) return log::info("{}: the driver reports Xid {}", worker_.device().label(), xid);
-    const std::optional<Recovery> recovery = recovery_for_xid(xid);
-    const Fault fault{Fault::Kind::xid, formatted("the driver reports Xid {}", xid),
-                      recovery.value_or(Recovery::restart)};
-    if (!recovery || (recovery == Recovery::restart && Clock::now() < treated_at_ + xid_delay))
-        return report(fault, "");
+void CardWatchdog::handle_event(const hardware::DriverEvent& event) {
+    using Severity = hardware::DriverEvent::Severity;
+    Fault fault{Fault::Kind::driver_event, event.text};
+    switch (event.severity) {
+        case Severity::info: return log::info("{}: {}", worker_.device().label(), event.text);
+        case Severity::warning: return report(fault, "");
+        case Severity::needs_restart:
+            if (Clock::now() < treated_at_ + event_delay) return report(fault, "");
+            break;
+        case Severity::needs_reset: fault.least_recovery = Recovery::reset; break;
+        case Severity::needs_reboot: fault.least_recovery = Recovery::reboot; break;
+    }
     treat(fault);
 }
 

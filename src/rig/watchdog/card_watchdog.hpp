@@ -24,7 +24,7 @@ public:
     void start_afresh(const Fault& fault) { begin(Recovery::restart, fault); }
 
     void give_up(const Fault& fault);
-    void got_xid(int xid);
+    void handle_event(const hardware::DriverEvent& event);
     void worker_ended();
     void mined_for(Duration time) { policy_.mined_for(time, limits_.calm); }
 

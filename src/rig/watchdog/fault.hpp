@@ -10,7 +10,7 @@ namespace adit::rig {
 enum class Recovery { restart, back_off, reset, reboot, set_aside, tolerate };
 
 struct Fault {
-    enum class Kind { worker, stall, slow, wrong, xid, missing };
+    enum class Kind { worker, stall, slow, wrong, driver_event, missing };
 
     Kind kind = Kind::worker;
     std::string text;
@@ -18,8 +18,5 @@ struct Fault {
 };
 
 std::string kind_name(Fault::Kind kind);
-
-/// The cure that NVIDIA names for an Xid. There is none for one that only follows another, or is not known.
-std::optional<Recovery> recovery_for_xid(int xid);
 
 }  // namespace adit::rig

@@ -1,6 +1,6 @@
-#include <cmath>
+#include "hardware/nvml/change.hpp"
 
-#include "hardware/nvml.hpp"
+#include <cmath>
 
 namespace adit::hardware::nvml {
 namespace {
@@ -74,19 +74,26 @@ Status change_on(Handle card, Setting setting, std::optional<double> value, bool
     return Status::invalid_argument;
 }
 
+ChangeResult result_of(Status status, bool changed_some) {
+    using enum ChangeResult::Status;
+    if (status == Status::success) return {};
+    const std::string failure = Error(status).what();
+    if (changed_some) return {failed, failure};
+    if (is_lacking(status)) return {unsupported, failure};
+    return {status == Status::no_permission || status == Status::invalid_argument ? refused : failed,
+            failure};
+}
+
 }  // namespace
 
-ChangeResult change(const std::string& pci, Setting setting, std::optional<double> value) {
+ChangeResult change_setting(const std::string& pci, Setting setting, std::optional<double> value) {
     try {
         const Device device(pci);
         bool changed_some = false;
         const Status status = change_on(device.handle(), setting, value, changed_some);
-        if (status == Status::success) return {};
-        const bool for_good =
-            is_lacking(status) || status == Status::no_permission || status == Status::invalid_argument;
-        return {Error(status).what(), for_good && !changed_some, status};
+        return result_of(status, changed_some);
     } catch (const std::runtime_error& error) {
-        return {error.what()};
+        return {ChangeResult::Status::unreachable, error.what()};
     }
 }
 

@@ -1,8 +1,7 @@
-#include "hardware/nvml.hpp"
+#include "hardware/nvml/device.hpp"
 
 #include <dlfcn.h>
 
-#include <algorithm>
 #include <atomic>
 #include <cstdlib>
 
@@ -86,15 +85,9 @@ std::optional<double> read_slowdown_temp(Handle card) {
     constexpr unsigned least_c = 50;
     constexpr unsigned most_c = 150;
     unsigned celsius = 0;
-    const bool told = get_threshold(card, slowdown_threshold, &celsius) == Status::success;
-    return told && celsius >= least_c && celsius <= most_c ? std::optional<double>(celsius) : std::nullopt;
-}
-
-/// 0 for a field that the driver or the card lacks.
-unsigned read_field(Handle card, unsigned number) {
-    FieldValue field{.field = number};
-    const bool told = get_fields(card, 1, &field) == Status::success && field.status == Status::success;
-    return told ? static_cast<unsigned>(field.value) : 0;
+    const bool reported = get_threshold(card, slowdown_threshold, &celsius) == Status::success;
+    return reported && celsius >= least_c && celsius <= most_c ? std::optional<double>(celsius)
+                                                               : std::nullopt;
 }
 
 }  // namespace
@@ -104,7 +97,7 @@ void* find_symbol(const char* name) {
     return library != nullptr ? dlsym(library, name) : nullptr;
 }
 
-Error::Error(Status status) : std::runtime_error(status_text(status)), status_(status) {}
+Error::Error(Status status) : CardError(status_text(status), health_after(status)) {}
 
 bool is_lacking(Status status) {
     return status == Status::function_not_found || status == Status::not_supported ||
@@ -153,65 +146,6 @@ Reading Device::describe() const {
                    .default_power_limit_w = has_default ? std::optional(default_mw / 1000.0) : std::nullopt,
                    .memory_clock_mhz = read_memory_clock_range(handle_),
                    .slowdown_temp_c = read_slowdown_temp(handle_)}};
-}
-
-Gauge::Gauge(const std::string& pci) : device_(pci), description_(device_.describe()) {
-    if (create_events(&events_) != Status::success) {
-        events_ = nullptr;
-    } else if (register_events(device_.handle(), xid_event, events_) != Status::success) {
-        free_events(events_);
-        events_ = nullptr;
-    }
-}
-
-Gauge::~Gauge() {
-    if (events_ != nullptr) free_events(events_);
-}
-
-Reading Gauge::read() const {
-    Handle card = device_.handle();
-    Reading reading = description_;
-    // The driver's own verdict, from version 570 on.
-    const auto advice = static_cast<RecoveryAction>(read_field(card, recovery_action_field));
-    if (advice == RecoveryAction::reset || advice == RecoveryAction::drain_and_reset)
-        reading.health = Reading::Health::needs_reset;
-    reading.reboot_advised = advice == RecoveryAction::reboot;
-    if (const unsigned celsius = read_field(card, memory_temp_field); celsius > 0)
-        reading.memory_temp_c = celsius;
-    const auto told = [&reading](Status status) {
-        // Of a mere reading, "not found" may mean the sensor.
-        if (status != Status::not_found) reading.health = std::max(reading.health, health_after(status));
-        return status == Status::success;
-    };
-
-    unsigned value = 0;
-    Temperature temperature{.version = first_version<Temperature>, .sensor = core_sensor};
-    if (told(get_temperature(card, &temperature))) {
-        reading.temp_c = temperature.celsius;
-    } else if (told(old_get_temperature(card, core_sensor, &value))) {
-        reading.temp_c = value;
-    }
-    if (told(get_power_mw(card, &value))) reading.watts = value / 1000.0;
-    if (told(get_limit_mw(card, &value))) reading.power_limit_w = value / 1000.0;
-    if (told(get_clock(card, Domain::core, &value))) reading.core_clock_mhz = value;
-    if (told(get_clock(card, Domain::memory, &value))) reading.memory_clock_mhz = value;
-    if (told(get_fan(card, 0, &value)) || told(old_get_fan(card, &value))) reading.fan_percent = value;
-    unsigned long long reasons = 0;
-    if (told(get_reasons(card, &reasons)) || told(old_get_reasons(card, &reasons)))
-        reading.slowed = (reasons & slowdown_reasons) != 0;
-    return reading;
-}
-
-std::vector<int> Gauge::take_xids() {
-    // A failing card can raise them without end.
-    constexpr size_t most_at_once = 16;
-    std::vector<int> xids;
-    Event event{};
-    while (events_ != nullptr && xids.size() < most_at_once &&
-           wait_for_event(events_, &event, 0) == Status::success) {
-        xids.push_back(static_cast<int>(event.data));
-    }
-    return xids;
 }
 
 }  // namespace adit::hardware::nvml
