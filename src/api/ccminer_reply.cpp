@@ -26,7 +26,7 @@ std::string field_text(std::string_view text) {
     return safe;
 }
 
-/// ccminer's two decimals would round an Equihash card's rate to a tenth.
+/// ccminer's two decimals would round a rate in Sol/s to the nearest ten.
 std::string thousands(double rate) {
     return formatted("{:.{}f}", rate / 1000, rate < 1e5 ? 5 : 2);
 }

@@ -56,7 +56,8 @@ void Ports::open(Port<Server>& port, typename Server::Handler handler) {
         port.trouble.clear();
         log::info("{}: serving on {}", port.key, port.address->authority());
     } catch (const std::system_error& error) {
-        port.trouble.set({"api", port.key, formatted("{}; mining on, and trying again", error.what())});
+        port.trouble.set(
+            {"api", port.key, formatted("{}; trying again while mining continues", error.what())});
         retry_timer_.start(port_retry_period);
     }
 }

@@ -61,7 +61,7 @@ Answer successful_answer(std::string_view line) {
     try {
         answer = nlohmann::json::parse(line).get<Answer>();
     } catch (const nlohmann::json::exception&) {
-        throw std::runtime_error("the answer makes no sense; is the running miner another version of adit?");
+        throw std::runtime_error("the answer is malformed; is the running miner another version of adit?");
     }
     if (answer.bad_config) throw config::Error(answer.error);
     if (!answer.error.empty()) throw std::runtime_error(answer.error);

@@ -67,7 +67,7 @@ CardMonitor::Sample CardMonitor::measure(Driver& driver, const std::string& pci,
 
 void CardMonitor::take(const Sample& sample) {
     if (access_ == Access::open) {
-        const bool was_sound = reading_.health == Reading::Health::sound;
+        const bool was_healthy = reading_.health == Reading::Health::sound;
         read_failure_ = sample.failure;
         if (sample.reading && sample.reading->health != Reading::Health::lost) {
             reading_ = *sample.reading;
@@ -76,7 +76,7 @@ void CardMonitor::take(const Sample& sample) {
             reading_.health = sample.reading ? sample.reading->health : sample.health;
             drop_measurements();
         }
-        if (!was_sound && reading_.health == Reading::Health::sound) setter_.forget();
+        if (!was_healthy && reading_.health == Reading::Health::sound) setter_.forget();
     }
     for (const DriverEvent& event : sample.events) events_.on_event(event);
     advance();
@@ -101,7 +101,7 @@ Setter::Values CardMonitor::values_to_set() {
         if (std::ranges::count(refusals, key_of(setting), &Refusal::key) == 0) {
             values[setting] = *value;
         } else if (setting != Setting::fans && values_.contains(setting)) {
-            // A slip in a new power limit must not lift the old one.
+            // A typo in a new power limit must not lift the old one.
             values[setting] = values_.at(setting);
         }
     };

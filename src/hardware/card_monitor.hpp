@@ -30,7 +30,7 @@ public:
     void set_access(Access access);
 
     /// After a reset that succeeded, until the card says otherwise.
-    void presume_sound() { reading_.health = Reading::Health::sound; }
+    void assume_healthy() { reading_.health = Reading::Health::sound; }
 
     bool is_closed() const { return !sensor_open_ && !sensor_thread_.busy() && !setter_.busy(); }
     const Driver& driver() const { return *driver_; }

@@ -16,7 +16,7 @@ struct Controls {
     std::optional<double> target_temp_c;  ///< The fans are steered to hold this. Never with `fan_percent`.
     std::optional<int> memory_clock_mhz;
 
-    /// Fans that are fixed or steered give way before these. The miner does the pausing.
+    /// Fixed and steered fans go to full speed before these. The miner does the pausing.
     std::optional<double> stop_temp_c;
     std::optional<double> stop_memory_temp_c;
 
@@ -28,7 +28,7 @@ struct Range {
     double most = 0;
 };
 
-/// What a card takes, where its driver tells.
+/// What a card takes, where its driver reports it.
 struct Ranges {
     std::optional<Range> power_limit_w;
     std::optional<Range> core_clock_mhz;
@@ -37,7 +37,7 @@ struct Ranges {
     std::optional<Range> fan_percent;
     std::optional<double> default_power_limit_w;
     std::optional<Range> memory_clock_mhz;
-    std::optional<double> slowdown_temp_c;  ///< At which the card brakes by itself.
+    std::optional<double> slowdown_temp_c;  ///< At which the card throttles itself.
 };
 
 struct Refusal {

@@ -1,7 +1,7 @@
 // A vendor's sensors and limits. Each driver is a folder beside this file, and a line of drivers.cpp.
 //
-// Any call may hang beyond SIGKILL, destructors too, so the helper makes them on side threads, several at
-// once.
+// Any call may hang so that not even SIGKILL ends it, destructors too, so the helper makes them on side
+// threads, several at once.
 #pragma once
 
 #include <memory>

@@ -12,13 +12,13 @@ constexpr double fixed_fan_cooling_c = 10;
 
 std::optional<int> FanControl::next(const Controls& controls, const Reading& reading) {
     has_memory_sensor_ = has_memory_sensor_ || reading.memory_temp_c;
-    const bool is_blind = !reading.temp_c || (has_memory_sensor_ && !reading.memory_temp_c);
-    if (is_blind || !controls.target_temp_c) regulator_.reset();
-    if (is_blind || (!controls.fan_percent && !controls.target_temp_c)) return std::nullopt;
+    const bool lacks_temperature = !reading.temp_c || (has_memory_sensor_ && !reading.memory_temp_c);
+    if (lacks_temperature || !controls.target_temp_c) regulator_.reset();
+    if (lacks_temperature || (!controls.fan_percent && !controls.target_temp_c)) return std::nullopt;
 
     const Range range = reading.ranges.fan_percent.value_or(Range{0, 100});
-    has_given_way_ = is_too_hot(controls, reading);
-    if (has_given_way_) {
+    is_overridden_ = is_too_hot(controls, reading);
+    if (is_overridden_) {
         if (controls.target_temp_c) regulator_.emplace(range, range.most);
         return static_cast<int>(range.most);
     }
@@ -32,11 +32,11 @@ bool FanControl::is_too_hot(const Controls& controls, const Reading& reading) co
                                    reading.ranges.slowdown_temp_c.value_or(1000));
     // A target just under the stop temperature can still be held.
     const double core_c =
-        std::clamp(controls.target_temp_c.value_or(0) + 2, stop_c - give_way_margin_c, stop_c - 1);
+        std::clamp(controls.target_temp_c.value_or(0) + 2, stop_c - override_margin_c, stop_c - 1);
     const double memory_c =
-        controls.stop_memory_temp_c.value_or(default_stop_memory_temp_c) - give_way_margin_c;
+        controls.stop_memory_temp_c.value_or(default_stop_memory_temp_c) - override_margin_c;
 
-    if (has_given_way_ && !controls.target_temp_c)
+    if (is_overridden_ && !controls.target_temp_c)
         return reading.temp_c > core_c - fixed_fan_cooling_c ||
                reading.memory_temp_c > memory_c - fixed_fan_cooling_c;
     return reading.temp_c >= core_c || reading.memory_temp_c >= memory_c;

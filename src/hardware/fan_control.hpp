@@ -9,7 +9,7 @@ namespace adit::hardware {
 /// stop temperature, and the driver's own while a temperature is unknown.
 class FanControl {
 public:
-    static constexpr double give_way_margin_c = 5;
+    static constexpr double override_margin_c = 5;
 
     /// For each reading, about once a second. Nothing leaves the fans to the driver.
     std::optional<int> next(const Controls& controls, const Reading& reading);
@@ -20,7 +20,7 @@ private:
     bool is_too_hot(const Controls& controls, const Reading& reading) const;
 
     std::optional<FanRegulator> regulator_;
-    bool has_given_way_ = false;
+    bool is_overridden_ = false;
     bool has_memory_sensor_ = false;
 };
 

@@ -9,7 +9,7 @@ namespace adit::hardware {
 
 inline constexpr double default_stop_memory_temp_c = 105;
 
-/// Drivers aim their fans at about 83 C, so that is normal. A card that brakes by itself is already too hot.
+/// Drivers aim their fans at about 83 C, so that is normal. A card that throttles itself is already too hot.
 inline double default_stop_temp_c(const Ranges& ranges) {
     constexpr double usual_c = 90;
     constexpr double below_slowdown_c = 2;

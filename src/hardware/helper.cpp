@@ -49,7 +49,7 @@ public:
           options_(options),
           permissions_(options.recovery, options.state_dir),
           cards_(loop, all_drivers(), options.state_dir,
-                 {.on_event = [this](const CardEvent& event) { tell(event); },
+                 {.on_event = [this](const CardEvent& event) { send_report(event); },
                   .on_call_ended = [this] { after_call(); }}),
           recovery_commands_(loop, cards_, permissions_),
           poll_timer_(loop,
@@ -60,7 +60,7 @@ public:
                       }),
           survey_timer_(loop, [this] { send_survey(); }),
           config_timer_(loop, [this] { permissions_.refresh(); }),
-          greeting_timer_(loop, [this] { part("did not greet"); }) {}
+          greeting_timer_(loop, [this] { drop_miner("sent no greeting before the timeout"); }) {}
 
     /// Returns when the parent has gone, and throws platform::Stopped after a signal.
     void run() {
@@ -69,7 +69,7 @@ public:
         if (is_service()) {
             listen();
         } else {
-            welcome(platform::Descriptor(fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1)));
+            attach_miner(platform::Descriptor(fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1)));
         }
         const auto status_line = [this] {
             return formatted("{} cards; {}", cards_.by_pci().size(),
@@ -82,7 +82,7 @@ public:
     }
 
     /// Returns whether all is undone.
-    bool wind_up() {
+    bool shut_down() {
         if (listener_) unlink(options_.socket.c_str());
         listener_.reset();
         miner_.reset();
@@ -92,7 +92,7 @@ public:
         cards_.want_nothing();
         recovery_commands_.abandon();
 
-        winding_up_ = true;
+        shutting_down_ = true;
         bool late = false;
         platform::Timer limit(loop_, [&] {
             late = true;
@@ -103,7 +103,7 @@ public:
             try {
                 loop_.run();
             } catch (const platform::Stopped&) {
-                continue;  // a child hears of its parent's death twice: by the channel, and by a signal
+                continue;  // a child learns of its parent's death twice: by the channel, and by a signal
             }
         }
         bool undone = true;
@@ -127,7 +127,7 @@ private:
         const uid_t user = platform::peer_user(socket);
         // The last miner may have hung up in this very pass of the loop.
         if (miner_) miner_->receive();
-        if (user == options_.miner_user && !miner_) return welcome(std::move(socket));
+        if (user == options_.miner_user && !miner_) return attach_miner(std::move(socket));
         const std::string reason =
             user == options_.miner_user
                 ? "it serves another miner"
@@ -135,58 +135,60 @@ private:
         platform::write_all(socket.get(), formatted("{}{}\n", refusal_prefix, reason));
     }
 
-    void welcome(platform::Descriptor socket) {
-        miner_.emplace(loop_, std::move(socket), max_request_bytes,
-                       platform::Channel::Events{.on_line = [this](std::string_view line) { hear(line); },
-                                                 .on_closed = [this] { part(""); }});
+    void attach_miner(platform::Descriptor socket) {
+        miner_.emplace(
+            loop_, std::move(socket), max_request_bytes,
+            platform::Channel::Events{.on_line = [this](std::string_view line) { handle_line(line); },
+                                      .on_closed = [this] { drop_miner(""); }});
         miner_->send(greeting());
         if (is_service()) greeting_timer_.start(greeting_limit);
     }
 
-    void part(const std::string& fault) {
-        if (!fault.empty()) log::warning("the hardware helper hangs up on a miner that {}", fault);
+    void drop_miner(const std::string& fault) {
+        if (!fault.empty()) log::warning("the hardware helper disconnects a miner that {}", fault);
         miner_.reset();
         greeted_ = false;
-        ++partings_;
+        ++disconnects_;
         greeting_timer_.stop();
         cards_.want_nothing();
         if (!is_service()) loop_.stop();
     }
 
-    void hear(std::string_view line) {
+    void handle_line(std::string_view line) {
         if (!greeted_) {
             greeting_timer_.stop();
             greeted_ = line == greeting();
             if (!greeted_)
-                part(formatted("is '{}', as it is itself '{}'", platform::printable(line, 80), greeting()));
+                drop_miner(
+                    formatted("is '{}', as it is itself '{}'", platform::printable(line, 80), greeting()));
             return;
         }
-        if (miner_->congested()) return part("asks and does not read");
+        if (miner_->congested()) return drop_miner("does not read its replies");
         Request request;
         try {
             request = decode_request(line);
         } catch (const std::invalid_argument& error) {
-            return part(formatted("sent {}", error.what()));
+            return drop_miner(formatted("sent {}", error.what()));
         }
-        std::visit([this](const auto& content) { obey(content); }, request);
+        std::visit([this](const auto& content) { handle(content); }, request);
     }
 
-    void obey(const SetControls& request) {
+    void handle(const SetControls& request) {
         if (is_pci_address(request.pci)) cards_.want(request.pci, request.controls);
     }
 
-    void obey(const Reset& request) { recovery_commands_.reset(request.pci, answer(false)); }
-    void obey(const Reboot& /*request*/) { recovery_commands_.reboot(answer(true)); }
+    void handle(const Reset& request) { recovery_commands_.reset(request.pci, answer(false)); }
+    void handle(const Reboot& /*request*/) { recovery_commands_.reboot(answer(true)); }
 
     /// For the miner that asked, and for no later one.
     RecoveryCommands::Outcome answer(bool reboot) {
-        return [this, reboot, partings = partings_](const std::optional<std::string>& failure) {
+        return [this, reboot, disconnects = disconnects_](const std::optional<std::string>& failure) {
             if (is_service()) log::info("{}: {}", reboot ? "reboot" : "reset", failure.value_or("done"));
-            if (partings == partings_) miner_->send(encode(Ended{reboot, failure}));
+            if (disconnects == disconnects_) miner_->send(encode(Ended{reboot, failure}));
         };
     }
 
-    void tell(const Report& report) {
+    void send_report(const Report& report) {
         if (greeted_ && !miner_->congested()) miner_->send(encode(report));
     }
 
@@ -200,12 +202,12 @@ private:
             if (!greeted_ && is_service() && std::ranges::count(known, trouble) == 0)
                 log::warning("{}{}", trouble.pci.empty() ? "" : "GPU " + trouble.pci + ": ", trouble.text);
         }
-        tell(survey);
+        send_report(survey);
     }
 
     void after_call() {
         recovery_commands_.advance();
-        if (winding_up_ && !cards_.is_changing_settings()) loop_.stop();
+        if (shutting_down_ && !cards_.is_changing_settings()) loop_.stop();
     }
 
     platform::Loop& loop_;
@@ -220,9 +222,9 @@ private:
     std::optional<platform::Listener> listener_;
     std::optional<platform::Channel> miner_;
     bool greeted_ = false;
-    uint64_t partings_ = 0;
+    uint64_t disconnects_ = 0;
     std::vector<Trouble> troubles_;
-    bool winding_up_ = false;
+    bool shutting_down_ = false;
 };
 
 }  // namespace
@@ -243,13 +245,13 @@ void serve(const HelperOptions& options) {
     try {
         helper.run();
     } catch (const platform::Stopped&) {
-        end_process(helper.wind_up());
+        end_process(helper.shut_down());
     } catch (const std::exception& error) {
         log::error("{}", error.what());
-        helper.wind_up();
+        helper.shut_down();
         end_process(false);
     }
-    end_process(helper.wind_up());
+    end_process(helper.shut_down());
 }
 
 void restore(const std::string& state_dir) {

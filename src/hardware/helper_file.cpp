@@ -5,7 +5,7 @@
 namespace adit::hardware {
 namespace {
 
-/// Long enough for a miner that starts after the helper to hear of it.
+/// Long enough for a miner that starts after the helper to report it.
 constexpr Duration finding_lifetime = std::chrono::minutes(1);
 
 }  // namespace

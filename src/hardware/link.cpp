@@ -13,8 +13,8 @@ namespace {
 constexpr int stale_after_s = 3;
 constexpr int give_up_after_s = 8;
 constexpr Duration longest_retry = std::chrono::seconds(4);
-/// After this many, the helper's next fault is news again.
-constexpr size_t surveys_of_a_sound_helper = 10;
+/// After this many, the helper's next fault is reported even if it is a repeat.
+constexpr size_t surveys_of_a_stable_helper = 10;
 /// One that cannot be killed gets one successor, so that a reboot can still be asked for.
 constexpr size_t max_helper_processes = 2;
 
@@ -58,25 +58,26 @@ void Link::connect() {
     surveys_ = 0;
     try {
         if (options_.socket.empty()) return start_child();
-        service_.emplace(loop_, platform::connect_to_path(options_.socket), max_report_bytes,
-                         platform::Channel::Events{.on_line = [this](std::string_view line) { hear(line); },
-                                                   .on_closed = [this] { lose_helper("hung up"); }});
+        service_.emplace(
+            loop_, platform::connect_to_path(options_.socket), max_report_bytes,
+            platform::Channel::Events{.on_line = [this](std::string_view line) { handle_line(line); },
+                                      .on_closed = [this] { lose_helper("closed the connection"); }});
     } catch (const std::system_error& error) {
-        lose_helper(formatted("is out of reach: {}", error.what()));
+        lose_helper(formatted("cannot be reached: {}", error.what()));
     }
 }
 
 void Link::start_child() {
     children_.remove_if([](const auto& child) { return !child; });
     if (children_.size() == max_helper_processes)
-        return lose_helper("is stuck in the driver beyond killing; reboot the rig");
+        return lose_helper("is stuck in the driver and cannot be killed; reboot the rig");
 
     std::vector<std::string> arguments{"helper"};
     if (!options_.config_path.empty()) arguments.push_back("--config=" + options_.config_path);
     if (!options_.state_dir.empty()) arguments.push_back("--state-dir=" + options_.state_dir);
     std::optional<platform::Child>& slot = children_.emplace_back();
     const auto on_line = [this, &slot](std::string_view line) {
-        if (child_ == &*slot) hear(line);
+        if (child_ == &*slot) handle_line(line);
     };
     const auto on_exit = [this, &slot](const std::string& how) {
         if (child_ == &*slot) lose_helper(how);
@@ -93,13 +94,13 @@ void Link::lose_helper(const std::string& why) {
 
     const std::string text = "the hardware helper " + why;
     absence_ = text;
-    tell_own_trouble(text);
+    report_own_trouble(text);
     for (PendingRequests* requests : {&resets_, &reboots_}) {
         if (!requests->empty() && requests->front().sent) end_first(*requests, text);
     }
 }
 
-void Link::tell_own_trouble(const std::string& text) {
+void Link::report_own_trouble(const std::string& text) {
     if (std::ranges::count(own_troubles_, text) > 0 || own_troubles_.size() == max_cards) return;
     own_troubles_.push_back(text);
     events_.on_trouble("", text);
@@ -109,7 +110,7 @@ platform::Channel* Link::channel() {
     return child_ != nullptr ? &child_->channel() : service_ ? &*service_ : nullptr;
 }
 
-void Link::hear(std::string_view line) {
+void Link::handle_line(std::string_view line) {
     if (!greeted_) return greet(line);
     Report report;
     try {
@@ -136,7 +137,7 @@ void Link::greet(std::string_view line) {
 void Link::take(const Survey& survey) {
     absence_.clear();
     silent_s_ = 0;
-    if (++surveys_ == surveys_of_a_sound_helper) {
+    if (++surveys_ == surveys_of_a_stable_helper) {
         backoff_.reset();
         own_troubles_.clear();
     }
@@ -166,10 +167,10 @@ void Link::count_second() {
         PendingRequest& first = requests->front();
         ++first.waited_s;
         if (first.sent && first.waited_s > command_limit.count() + 2 * give_up_after_s) {
-            // An answer that came later would be taken for the next errand's.
+            // An answer that came later would be taken for the next request's.
             lose_helper("has left a request unanswered");
         } else if (!first.sent && first.waited_s > give_up_after_s) {
-            end_first(*requests, absence_.empty() ? "the hardware helper is away" : absence_);
+            end_first(*requests, absence_.empty() ? "the hardware helper is not connected" : absence_);
         }
     }
 }

@@ -61,10 +61,10 @@ private:
     void connect();
     void start_child();
     void lose_helper(const std::string& why);
-    void tell_own_trouble(const std::string& text);
+    void report_own_trouble(const std::string& text);
     platform::Channel* channel();
 
-    void hear(std::string_view line);
+    void handle_line(std::string_view line);
     void greet(std::string_view line);
     void take(const Survey& survey);
     void take(const CardEvent& report);
@@ -93,8 +93,8 @@ private:
     PendingRequests resets_;
     PendingRequests reboots_;
     std::vector<Trouble> helper_troubles_;
-    std::vector<std::string> own_troubles_;  ///< That have been told.
-    std::string absence_;                    ///< Why the helper is away. Empty if it is not.
+    std::vector<std::string> own_troubles_;  ///< That have been reported.
+    std::string absence_;                    ///< Why there is no helper. Empty if there is one.
 };
 
 }  // namespace adit::hardware

@@ -6,7 +6,7 @@
 
 namespace adit::hardware {
 
-/// One card at one moment. What the driver does not tell is absent.
+/// One card at one moment. What the driver does not report is absent.
 struct Reading {
     enum class Health { sound, needs_reset, lost };
 

@@ -54,7 +54,7 @@ void RecoveryCommands::run_reset() {
 
 void RecoveryCommands::end_reset(const std::optional<std::string>& failure) {
     const PendingReset ended = *std::exchange(reset_, std::nullopt);
-    if (CardMonitor* card = cards_.find(ended.pci); card != nullptr && !failure) card->presume_sound();
+    if (CardMonitor* card = cards_.find(ended.pci); card != nullptr && !failure) card->assume_healthy();
     cards_.set_access(Access::open);
     cards_.poll();
     ended.outcome(failure);

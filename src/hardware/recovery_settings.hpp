@@ -4,7 +4,7 @@
 
 namespace adit::hardware {
 
-/// The harsh cures that the owner allows. The members' names are the keys of `[watchdog]`.
+/// The drastic recovery steps that the owner allows. The members' names are the keys of `[watchdog]`.
 struct RecoverySettings {
     bool reset = false;
     bool reboot = false;

@@ -9,7 +9,7 @@
 
 namespace adit::hardware {
 
-/// A call that takes longer is told as hung.
+/// A call that takes longer is reported as hung.
 inline constexpr std::chrono::seconds hang_limit{5};
 
 /// Brings one card's settings to what is wanted, one change at a time, and undoes what no longer is.
@@ -42,7 +42,7 @@ public:
     std::vector<std::string> problems() const;
 
 private:
-    struct Dial {
+    struct State {
         std::optional<double> wanted;
         std::optional<double> value;  ///< What the card is known to have from this helper.
         bool touched = false;
@@ -65,7 +65,7 @@ private:
     std::string pci_;
     std::function<void()> on_changed_;
     Note note_;
-    std::map<Setting, Dial> dials_;
+    std::map<Setting, State> states_;
     /// The fans have their own, so that no other call that hangs can keep them from going back to automatic.
     platform::SideThread fan_thread_;
     platform::SideThread clock_thread_;

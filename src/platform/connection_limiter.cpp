@@ -12,7 +12,7 @@ void ConnectionLimiter::begin(int socket) {
 }
 
 void ConnectionLimiter::end(int socket) {
-    std::erase_if(open_, [socket](const OpenConnection& visit) { return visit.socket == socket; });
+    std::erase_if(open_, [socket](const OpenConnection& each) { return each.socket == socket; });
 }
 
 void ConnectionLimiter::enforce_limits() {

@@ -16,7 +16,7 @@ void replace_file(const std::string& path, std::string_view text);
 /// Whether it is a file that this process may read. It throws nothing.
 bool is_readable(const std::string& path);
 
-/// The kernel's name for this boot. Empty where it tells none, and it throws nothing.
+/// The kernel's name for this boot. Empty where it reports none, and it throws nothing.
 std::string boot_id();
 
 }  // namespace adit::platform

@@ -21,7 +21,7 @@ HttpPost::HttpPost(Loop& loop, Request request, const Route& route, std::functio
                curl_slist_free_all),
       transfer_(loop, request_.url, route,
                 [this](const std::optional<std::string>& failure) { end(failure); }),
-      timeout_(loop, [this] { end("no answer within " + duration_text(request_.timeout)); }) {
+      timeout_(loop, [this] { end("timeout: no answer in " + duration_text(request_.timeout)); }) {
     transfer_.set(CURLOPT_USERAGENT, std::string(agent).c_str());
     if (!request_.user.empty()) {
         transfer_.set(CURLOPT_USERNAME, request_.user.c_str());

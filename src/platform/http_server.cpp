@@ -27,10 +27,10 @@ MHD_Result queue_response(MHD_Connection* connection, HttpServer::Response respo
     return MHD_queue_response(connection, response.status, queued.get());
 }
 
-void note_visit(void* visits, MHD_Connection* connection, void** /*context*/,
-                MHD_ConnectionNotificationCode event) noexcept {
+void track_connection(void* limiter, MHD_Connection* connection, void** /*context*/,
+                      MHD_ConnectionNotificationCode event) noexcept {
     const int socket = MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
-    auto& open = *static_cast<ConnectionLimiter*>(visits);
+    auto& open = *static_cast<ConnectionLimiter*>(limiter);
     event == MHD_CONNECTION_NOTIFY_STARTED ? open.begin(socket) : open.end(socket);
 }
 
@@ -63,7 +63,7 @@ HttpServer::Daemon HttpServer::start_daemon() {
     };
     Daemon daemon(MHD_start_daemon(MHD_USE_EPOLL | MHD_USE_NO_LISTEN_SOCKET, 0, nullptr, nullptr, answer,
                                    this, MHD_OPTION_CONNECTION_MEMORY_LIMIT, max_request_bytes,
-                                   MHD_OPTION_NOTIFY_CONNECTION, note_visit, &limiter_, MHD_OPTION_END),
+                                   MHD_OPTION_NOTIFY_CONNECTION, track_connection, &limiter_, MHD_OPTION_END),
                   MHD_stop_daemon);
     if (!daemon) throw std::system_error(errno, std::generic_category(), "cannot start the HTTP server");
     return daemon;

@@ -40,7 +40,7 @@ Descriptor listen_on_path(const std::string& path);
 
 Descriptor connect_to_path(const std::string& path);
 
-/// Who is at the other end of a local socket, as the kernel tells it.
+/// Who is at the other end of a local socket, as the kernel reports it.
 uid_t peer_user(const Descriptor& socket);
 
 }  // namespace adit::platform

@@ -18,7 +18,7 @@ ShellCommand::ShellCommand(Loop& loop, const std::string& command, std::vector<s
     : limit_timer_(loop,
                    [this, limit] {
                        kill();
-                       end("did not end within " + duration_text(limit));
+                       end("was killed at its timeout of " + duration_text(limit));
                    }),
       on_end_(std::move(on_end)) {
     std::array<int, 2> ends{};

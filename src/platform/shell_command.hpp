@@ -23,7 +23,7 @@ public:
     ShellCommand& operator=(const ShellCommand&) = delete;
     ~ShellCommand() { kill(); }
 
-    /// Still true after `on_end` for one that is stuck beyond killing.
+    /// Still true after `on_end` for one that is stuck and cannot be killed.
     bool running() const { return running_; }
 
 private:

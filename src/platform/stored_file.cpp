@@ -85,8 +85,8 @@ std::string StoredFile::load(const std::function<void(const std::string&)>& take
     const std::filesystem::path path = path_in_use();
     std::error_code error;
     std::filesystem::rename(path, path.string() + ".damaged", error);
-    return fault + (error ? "; it cannot be set aside: " + error.message()
-                          : formatted("; it is set aside as {}.damaged", path.filename().string()));
+    return fault + (error ? "; it cannot be renamed: " + error.message()
+                          : formatted("; it is renamed to {}.damaged", path.filename().string()));
 }
 
 std::optional<std::string> StoredFile::store(const std::optional<std::string>& text) const {

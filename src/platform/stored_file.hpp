@@ -27,8 +27,8 @@ public:
     /// Without its first line. Nothing if there is no file. Throws std::runtime_error.
     std::optional<std::string> read() const;
 
-    /// Gives `take` the text, if there is one. A file that cannot be read, or for which `take` throws, is set
-    /// aside. Returns what to tell the owner, if anything.
+    /// Gives `take` the text, if there is one. A file that cannot be read, or for which `take` throws, is
+    /// renamed to NAME.damaged. Returns what to tell the owner, if anything.
     std::string load(const std::function<void(const std::string& text)>& take) const;
 
     /// Returns the reason for a failure. To store nothing removes the file, which works on a full disk too.

@@ -45,7 +45,7 @@ config::Config ConfigSource::load() {
             return *good;
         for (const std::string& finding : state_findings) log::warning("{}", finding);
         if (last_good.empty()) throw;
-        throw config::Error(error.what() + std::string("; the last good config no longer serves either"));
+        throw config::Error(error.what() + std::string("; the last good config no longer works either"));
     }
 }
 

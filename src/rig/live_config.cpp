@@ -30,7 +30,7 @@ LiveConfig::LiveConfig(platform::Loop& loop, ConfigSource source, Supervisor& su
       whole_good_file_(supervisor.state(), whole_last_good_file),
       trial_file_(supervisor.state(), on_trial_file),
       trial_timer_(loop, [this] { trial_timed_out(); }),
-      way_back_timer_(loop, [this] { take_way_back(); }),
+      fallback_timer_(loop, [this] { use_fallback(); }),
       on_last_good_(loop, supervisor.incidents()),
       refused_(loop, supervisor.incidents()),
       missing_file_(loop, supervisor.incidents()),
@@ -74,8 +74,8 @@ LiveConfig::Outcome LiveConfig::reload() {
                      : parse(text);
         outcome.warnings = supervisor_.vet(config);
     } catch (const config::Error& error) {
-        refused_.set(
-            {"config", "config", error.what() + std::string("; mining on as before"), log::Level::error});
+        refused_.set({"config", "config", error.what() + std::string("; mining continues as before"),
+                      log::Level::error});
         file_timer_.start(file_check_period);
         throw;
     }
@@ -97,7 +97,7 @@ LiveConfig::Outcome LiveConfig::reload() {
 
 void LiveConfig::use(config::Config config, const std::string& text) {
     source_.text = text;
-    way_back_.reset();
+    fallback_.reset();
     supervisor_.reconfigure(std::move(config));
     on_changed_();
     check_files();
@@ -161,7 +161,7 @@ void LiveConfig::trial_timed_out() {
 }
 
 void LiveConfig::turn_back(const DeadEnd& dead_end) {
-    if (way_back_) return;
+    if (fallback_) return;
     const std::vector<pool::Settings>& tried = supervisor_.config().pools;
     // An older wallet must not take over only because the cards have a fault.
     const auto is_untried = [&](const pool::Settings& pool) {
@@ -174,15 +174,15 @@ void LiveConfig::turn_back(const DeadEnd& dead_end) {
     };
 
     if (source_.problem.empty() && trial_state_ != "running")
-        way_back_ = source_.fall_back(source_.path + ": " + dead_end.why, may_serve);
-    if (!way_back_) throw std::runtime_error(dead_end.why);
-    way_back_timer_.start({});
+        fallback_ = source_.fall_back(source_.path + ": " + dead_end.why, may_serve);
+    if (!fallback_) throw std::runtime_error(dead_end.why);
+    fallback_timer_.start({});
 }
 
-void LiveConfig::take_way_back() {
-    if (!way_back_) return;
+void LiveConfig::use_fallback() {
+    if (!fallback_) return;
     set_problem(source_.problem, "MINING ON THE LAST GOOD CONFIG INSTEAD");
-    use(*way_back_, source_.text);
+    use(*fallback_, source_.text);
     keep_as_good();
 }
 
@@ -205,7 +205,7 @@ void LiveConfig::set_problem(const std::string& problem, const char* consequence
                        .notice = "mining on the last good config: " + problem});
 }
 
-/// For faults that the owner can mend without a reload. It reads nothing while there is none.
+/// For faults that the owner can fix without a reload. It reads nothing while there is none.
 void LiveConfig::check_files() {
     const std::vector<config::MissingFile>& files = supervisor_.config().missing_files;
     const auto missing = std::ranges::find_if_not(files, platform::is_readable, &config::MissingFile::path);
@@ -219,7 +219,7 @@ void LiveConfig::check_files() {
         try {
             if (config::read_text(source_.path) == source_.text) refused_.clear();
         } catch (const config::Error&) {
-            // A file that cannot be read is not mended.
+            // A file that cannot be read is not fixed.
         }
     }
     if (refused_.is_set() || missing_file_.is_set()) file_timer_.start(file_check_period);

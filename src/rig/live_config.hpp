@@ -51,7 +51,7 @@ private:
     void follow_trial();
     void end_trial(const char* state);
     void trial_timed_out();
-    void take_way_back();
+    void use_fallback();
     void keep_as_good();
     void set_problem(const std::string& problem, const char* consequence);
     void check_files();
@@ -73,8 +73,8 @@ private:
     std::string trial_state_ = "none";
     platform::Timer trial_timer_;
 
-    std::optional<config::Config> way_back_;
-    platform::Timer way_back_timer_;  ///< A dead end is met deep in the parts that a new config replaces.
+    std::optional<config::Config> fallback_;
+    platform::Timer fallback_timer_;  ///< A dead end is met deep in the parts that a new config replaces.
 
     Condition on_last_good_;
     Condition refused_;

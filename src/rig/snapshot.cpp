@@ -52,16 +52,17 @@ std::vector<std::string> notices(const Snapshot& snapshot) {
         lines.emplace_back("the config is on trial until its first pool accepts a share");
     for (const DeviceSnapshot& device : snapshot.devices) {
         if (!device.fault.empty())
-            lines.push_back(formatted("card {} is set aside: {}", device.index, device.fault));
+            lines.push_back(formatted("card {} is disabled: {}", device.index, device.fault));
         if (device.fault.empty() && !device.hold.empty())
-            lines.push_back(formatted("card {} is held back by the cap, as {}", device.index, device.hold));
+            lines.push_back(
+                formatted("card {} is paused by the power cap, as {}", device.index, device.hold));
         if (device.state == "tuning")
             lines.push_back(formatted("card {} is being tuned, and finds no shares; see 'adit tune --status'",
                                       device.index));
         if (!device.preparing.empty())
             lines.push_back(formatted("card {} is {}", device.index, device.preparing));
         if (device.overclock_percent < 100) {
-            lines.push_back(formatted("card {} is held to {}% of its overclock, until you change that",
+            lines.push_back(formatted("card {} is limited to {}% of its overclock, until you change that",
                                       device.index, device.overclock_percent));
         }
     }

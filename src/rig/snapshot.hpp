@@ -98,11 +98,10 @@ void sum_up_devices(Snapshot& snapshot);
 /// What calls for the owner, as far as the other members show it.
 std::vector<std::string> notices(const Snapshot& snapshot);
 
-/// Whether it mines, or is paused or tuned as asked, on its config file and with no card missing or set
-/// aside.
+/// Whether it mines, or is paused or tuned as asked, on its config file and with no card missing or disabled.
 bool is_healthy(const Snapshot& snapshot);
 
-/// Such as "mining quark at 281.4 MH/s; 12 accepted, 0 rejected".
+/// Such as "mining ALGO at 281.4 MH/s; 12 accepted, 0 rejected".
 std::string summary(const Snapshot& snapshot);
 
 /// A heading and a line for each card.

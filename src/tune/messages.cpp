@@ -28,7 +28,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Progress, record, waiting, trouble)
 namespace {
 
 void expect(bool condition) {
-    if (!condition) throw std::invalid_argument("a value makes no sense");
+    if (!condition) throw std::invalid_argument("a value is invalid");
 }
 
 void check(const PerKnob<std::optional<Bounds>>& bounds) {
@@ -49,8 +49,8 @@ void check(const Record& record) {
         check(search.space.bounds);
         algo::find_algorithm(search.algorithm);
         expect(search.space.first_power_w >= 0);
-        const bool ends_soundly = !search.trials.empty() && search.trials.back().outcome == Outcome::sound;
-        expect(!search.over || (!search.pending && (!search.problem.empty() || ends_soundly)));
+        const bool ends_stable = !search.trials.empty() && search.trials.back().outcome == Outcome::sound;
+        expect(!search.over || (!search.pending && (!search.problem.empty() || ends_stable)));
         for (const Trial& trial : search.trials)
             expect(trial.outcome != Outcome::sound || trial.measurement.watts > 0);
     }
@@ -71,7 +71,7 @@ Message decoded(std::string_view text) {
         check(message);
         return message;
     } catch (const nlohmann::json::exception&) {
-        throw std::invalid_argument("it makes no sense; is the running miner another version of adit?");
+        throw std::invalid_argument("it is malformed; is the running miner another version of adit?");
     }
 }
 

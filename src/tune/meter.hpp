@@ -11,7 +11,7 @@ namespace adit::tune {
 struct Sample {
     Instant at;
     uint64_t work = 0;     ///< Hashes or solutions.
-    uint64_t puzzles = 0;  ///< Equihash nonces.
+    uint64_t puzzles = 0;  ///< Nonces, where `work` counts solutions.
     uint64_t verified = 0;
     uint64_t run_id = 0;  ///< Changes whenever the card has been without work.
     double watts = 0;
@@ -37,7 +37,7 @@ private:
     int watt_samples_ = 0;
 };
 
-/// A card can also go wrong by passing over results. That shows beside the sound trials before it.
+/// A card can also go wrong by missing results. That shows beside the stable trials before it.
 bool misses_results(const Measurement& measurement, std::span<const Trial> earlier);
 
 }  // namespace adit::tune

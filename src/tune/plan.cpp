@@ -12,7 +12,7 @@ namespace {
 constexpr PerKnob<Bounds> conceivable{{{1, 2000}, {1, 10000}, {-10000, 10000}, {-10000, 10000}}};
 
 Bounds whole_range(const char* flag, const std::optional<hardware::Range>& range) {
-    if (!range) throw std::invalid_argument(formatted("{}: the driver tells no range for this card", flag));
+    if (!range) throw std::invalid_argument(formatted("{}: the driver reports no range for this card", flag));
     return {static_cast<int>(std::ceil(range->least)), static_cast<int>(std::floor(range->most))};
 }
 
@@ -55,12 +55,11 @@ hardware::Controls with_setting(hardware::Controls controls, const Setting& sett
 
 std::string setting_text(const Setting& setting) {
     constexpr PerKnob<const char*> forms{"{} W", "core {} MHz", "core offset {:+}", "memory offset {:+}"};
-    std::string text;
+    std::vector<std::string> parts;
     for (const Knob knob : knobs) {
-        if (setting[knob])
-            text += (text.empty() ? "" : ", ") + formatted(fmt::runtime(forms[knob]), *setting[knob]);
+        if (setting[knob]) parts.push_back(formatted(fmt::runtime(forms[knob]), *setting[knob]));
     }
-    return text;
+    return platform::joined({parts.begin(), parts.end()});
 }
 
 Bounds parse_bounds(Knob knob, const std::string& text) {

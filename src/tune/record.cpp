@@ -18,7 +18,7 @@ std::string hazard_key(const Search& search) {
 
 }  // namespace
 
-const Trial* Search::first_sound() const {
+const Trial* Search::first_stable() const {
     const auto found = std::ranges::find(trials, Outcome::sound, &Trial::outcome);
     return found != trials.end() ? &*found : nullptr;
 }
@@ -43,7 +43,7 @@ void Record::advance(Search& search, const std::string& this_boot) {
     if (search.trials.empty()) return end(search, "its first settings have failed before; see --fresh");
     const Trial& last = search.trials.back();
     if (last.step.is_proof && last.outcome == Outcome::sound) return end(search, "");
-    end(search, "no setting has proved sound" + (last.fault.empty() ? "" : "; at the last, " + last.fault));
+    end(search, "no setting has proved stable" + (last.fault.empty() ? "" : "; at the last, " + last.fault));
 }
 
 const Trial& Record::conclude(Search& search, const Measurement& measurement) {
@@ -69,7 +69,7 @@ void Record::end(Search& search, std::string problem) {
         const auto lost = std::ranges::find(kept, Outcome::lost, &Trial::outcome);
         kept.erase(lost != kept.end() ? lost : kept.begin());
     }
-    if (const Trial* first = search.first_sound()) search.trials = {*first, search.trials.back()};
+    if (const Trial* first = search.first_stable()) search.trials = {*first, search.trials.back()};
     search.pending.reset();
     search.over = true;
     search.problem = std::move(problem);

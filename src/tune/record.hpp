@@ -13,9 +13,9 @@ struct Search {
     std::string uuid;
     std::string name;
     std::string algorithm;
-    uint32_t height = 0;  ///< For KawPow and Etchash. It is held, since the rate depends on it.
+    uint32_t height = 0;  ///< The block height. It is held, since some rates depend on it.
     Space space;
-    std::vector<Trial> trials;  ///< Only the first sound one and the last, once it is over.
+    std::vector<Trial> trials;  ///< Only the first stable one and the last, once it is over.
     size_t steps = 0;
     std::optional<Step> pending;  ///< What may be on the card.
     bool over = false;
@@ -23,7 +23,7 @@ struct Search {
 
     /// Null for none.
     const Trial* winner() const { return over && problem.empty() ? &trials.back() : nullptr; }
-    const Trial* first_sound() const;
+    const Trial* first_stable() const;
 };
 
 struct Record {

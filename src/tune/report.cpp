@@ -19,7 +19,7 @@ std::string measurement_text(const Search& search, const Measurement& measuremen
 
 double gain_percent(const Search& search) {
     return 100 * score(search.space, search.winner()->measurement) /
-               score(search.space, search.first_sound()->measurement) -
+               score(search.space, search.first_stable()->measurement) -
            100;
 }
 
@@ -92,7 +92,7 @@ std::string config_entries(const Record& record) {
         text += formatted("\n# card {} ({}): {}\n# {:+.1f}% {} over the first step, at {}\n", search.card,
                           platform::printable(search.name, 60), measurement_text(search, winner->measurement),
                           gain_percent(search), search.space.wants_rate ? "work" : "work per joule",
-                          setting_text(search.first_sound()->step.setting));
+                          setting_text(search.first_stable()->step.setting));
         text += formatted("[[gpu]]\nmatch = {}\nalgo = \"{}\"\n", platform::json_line(search.uuid),
                           search.algorithm);
         for (const Knob knob : knobs) {

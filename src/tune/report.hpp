@@ -5,7 +5,7 @@
 
 namespace adit::tune {
 
-/// Such as "card 0, kawpow".
+/// Such as "card 0, ALGO".
 std::string search_label(const Search& search);
 
 /// Such as "180 W: 30.1 MH/s at 179 W, 168.2 kH/J".

@@ -168,7 +168,7 @@ private:
         if (origin != allowed(origin)) scan(knob);
     }
 
-    /// As far as it is sound. It lowers the voltage of each clock, which may pay only at another clock than
+    /// As far as it is stable. It lowers the voltage of each clock, which may pay only at another clock than
     /// this.
     void raise_core_offset() {
         const double least = harmless * score_at(at_);
@@ -202,7 +202,7 @@ private:
         if (score_at(first_peak) > score_at(at_)) at_ = first_peak;
     }
 
-    /// Gives a sound point, so many notches on. One that was lost is made up for by the next nearer.
+    /// Gives a stable point, so many notches on. One that was lost is made up for by the next nearer.
     std::optional<Point> advance(Point from, Knob knob, int step) {
         if (from != allowed(from)) return std::nullopt;
         const int direction = step > 0 ? 1 : -1;
@@ -211,7 +211,7 @@ private:
         point = allowed(point);
         for (int losses = 1; point != from; point[knob] -= direction, ++losses) {
             const bool is_new = !known_.contains(point);
-            const bool is_frontier = !has_been_sound_at(point, knob, direction);
+            const bool is_frontier = !has_been_stable_at(point, knob, direction);
             const Outcome outcome = is_new ? run(point) : known_.at(point).outcome;
             if (outcome == Outcome::sound) return point;
             if (outcome == Outcome::lost && losses < most_losses) continue;
@@ -222,13 +222,13 @@ private:
         return std::nullopt;
     }
 
-    bool has_been_sound_at(const Point& point, Knob knob, int direction) const {
+    bool has_been_stable_at(const Point& point, Knob knob, int direction) const {
         return std::ranges::any_of(known_, [&](const auto& entry) {
             return entry.second.runs > 0 && (entry.first[knob] - point[knob]) * direction >= 0;
         });
     }
 
-    /// An offset that has just gone higher than ever is the culprit. Otherwise one that seemed sound may be.
+    /// An offset that has just gone higher than ever is the culprit. Otherwise one that seemed stable may be.
     void blame(const Point& point, Knob knob, int direction, bool is_frontier) {
         const bool is_culprit = is_frontier && direction > 0 && std::ranges::count(offsets, knob) > 0;
         const bool backed_off = !is_culprit && back_off(point);
@@ -259,7 +259,7 @@ private:
         if (score_at(at_) == 0) at_ = best_by(&Known::score);
     }
 
-    /// Returns whether it is still sound.
+    /// Returns whether it is still stable.
     bool measure_again(Point point, bool is_proof = false) {
         const Outcome outcome = run(point, is_proof);
         if (outcome == Outcome::sound) return true;
@@ -279,7 +279,7 @@ private:
         while (!measure_again(best_by(&Known::score), true)) continue;
     }
 
-    /// The sound points that are still allowed, from the best.
+    /// The stable points that are still allowed, from the best.
     std::vector<Point> ranking(double Known::*figure) const {
         std::multimap<double, Point, std::greater<>> sorted;
         for (const auto& [point, known] : known_) {
@@ -300,8 +300,8 @@ private:
     /// 0 for a point that is of no use.
     double score_at(const Point& point) const {
         const auto found = known_.find(point);
-        const bool is_sound = found != known_.end() && found->second.outcome == Outcome::sound;
-        return is_sound && point == allowed(point) ? found->second.score : 0;
+        const bool is_stable = found != known_.end() && found->second.outcome == Outcome::sound;
+        return is_stable && point == allowed(point) ? found->second.score : 0;
     }
 
     Point allowed(Point point) const {

@@ -8,7 +8,7 @@
 
 namespace adit::tune {
 
-/// The step to try next. With none the search is over, and has found a setting if its last trial is a sound
+/// The step to try next. With none the search is over, and has found a setting if its last trial is a stable
 /// proof. `hazards` are the trials that went wrong in earlier searches.
 std::optional<Step> next_step(const Space& space, std::span<const Trial> trials,
                               std::span<const Trial> hazards);

@@ -23,9 +23,9 @@ enum class Outcome {
 
 struct Measurement {
     double rate = 0;  ///< In the algorithm's unit.
-    double pace = 0;  ///< Nonces a second. For Equihash that is steadier than its solutions, which are luck.
+    double pace = 0;  ///< Nonces a second. That is steadier than a rate of solutions, which are luck.
     double watts = 0;
-    /// A sound card's results are in proportion to its effort: seconds, or for Equihash nonces.
+    /// A healthy card's results are in proportion to its effort: seconds, or nonces where it finds solutions.
     double results = 0;
     double effort = 0;
 };
@@ -35,7 +35,7 @@ struct Trial {
     Step step;
     Outcome outcome = Outcome::sound;
     Measurement measurement;
-    std::string fault;  ///< In words, unless it was sound.
+    std::string fault;  ///< In words, unless it was stable.
 };
 
 }  // namespace adit::tune

@@ -48,13 +48,13 @@ def start(pool, rig, nvml, stand_in, webhook, tmp_path):
 @pytest.mark.parametrize(
     ("error", "words"), [(UNKNOWN, "CUDA error 999"), (MISMATCH, "reboot to finish the driver update")]
 )
-def test_a_driver_that_fails_at_the_start_is_told_of_and_cured(error, words, start, nvml, webhook):
+def test_a_driver_that_fails_at_the_start_is_reported_and_recovered(error, words, start, nvml, webhook):
     with start(error, "reboot = true") as miner:
         wait_for_notice(miner, words)
         status = miner.status()
         assert (status["state"], status["devices"]) == ("failed", [])
         assert any(words in notice for notice in status["notices"])
-        assert wait_for(nvml.cures) == [("reboot",)]
+        assert wait_for(nvml.recoveries) == [("reboot",)]
         assert webhook.kinds() == [each["kind"] for each in miner.incidents()] == ["driver", "reboot"]
 
 
@@ -62,7 +62,7 @@ def test_without_leave_to_reboot_it_waits_and_still_takes_a_config(start, nvml, 
     with start(UNKNOWN) as miner:
         wait_for(lambda: miner.status()["uptime_s"] > 8)
         assert miner.command("reload").returncode == 0
-        assert (nvml.cures(), webhook.kinds()) == ([], ["driver"])
+        assert (nvml.recoveries(), webhook.kinds()) == ([], ["driver"])
 
 
 def test_a_miner_that_has_to_end_says_why_first_but_not_at_each_restart(start, nvml, webhook, tmp_path):
@@ -70,4 +70,4 @@ def test_a_miner_that_has_to_end_says_why_first_but_not_at_each_restart(start, n
         assert start(NO_DEVICE, "reboot = true", "[rig]\nexpected_gpus = 2\n").process.wait(30) == 1
     (failure,) = stored_incidents(tmp_path / "state")
     assert "the miner cannot go on: no NVIDIA card found" in failure["text"]
-    assert (nvml.cures(), webhook.kinds()) == ([], ["failure"])
+    assert (nvml.recoveries(), webhook.kinds()) == ([], ["failure"])

@@ -182,7 +182,7 @@ def test_no_dataset_is_built_under_a_memory_overclock(stack, rig, nvml):
 
     # Held still, the worker is in mid-build for as long as the test likes.
     os.kill(worker := miner.card()["pid"], signal.SIGSTOP)
-    nvml.mend("nvmlDeviceSetClockOffsets", 0)
+    nvml.fix("nvmlDeviceSetClockOffsets", 0)
     wait_for(lambda: nvml.settings(0) == {"core_offset_mhz": 100})
     time.sleep(2)
     assert nvml.settings(0) == {"core_offset_mhz": 100}

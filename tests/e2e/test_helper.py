@@ -160,7 +160,7 @@ def test_a_change_that_failed_is_tried_again(rig):
     miner = rig.child()
     miner.ask("controls", pci=rig.pci[0], controls={"fan_percent": 60})
     assert miner.troubles() == [(rig.pci[0], "cannot set fan_percent: NVML error 999")]
-    rig.nvml.mend("nvmlDeviceSetFanSpeed_v2")
+    rig.nvml.fix("nvmlDeviceSetFanSpeed_v2")
     rig.wait_for_settings(0, {"fan_percent": 60})
 
 
@@ -198,7 +198,7 @@ def test_restore_spares_a_running_helper_and_undoes_a_dead_one(rig):
     result = rig.restore()
     assert (result.returncode, rig.nvml.settings(0)) == (1, {"core_clock_mhz": 1500})
     assert "could not undo core_clock_mhz" in result.stderr
-    rig.nvml.mend("nvmlDeviceResetGpuLockedClocks")
+    rig.nvml.fix("nvmlDeviceResetGpuLockedClocks")
     assert (rig.restore().returncode, rig.nvml.settings(0), list(rig.state.iterdir())) == (0, {}, [])
 
 
@@ -209,11 +209,11 @@ def test_a_note_from_an_earlier_boot_changes_nothing(rig):
     assert (rig.restore().returncode, rig.nvml.settings(0), note.exists()) == (0, TUNED, False)
 
 
-def test_a_damaged_note_is_set_aside_and_the_fans_are_freed(rig):
+def test_a_damaged_note_is_renamed_and_the_fans_are_freed(rig):
     rig.crash_with({"fan_percent": 30})
     (note,) = rig.state.iterdir()
     note.write_text(note.read_text()[:20])
-    assert f"is set aside as {note.name}.damaged" in rig.restore().stderr
+    assert f"is renamed to {note.name}.damaged" in rig.restore().stderr
     assert rig.nvml.settings(0) == {}
 
 
@@ -260,7 +260,7 @@ def test_hung_calls_hold_up_nothing_else(rig):
     rig.nvml.set(1, temp_c=60)
     miner.readings(lambda cards: "temp_c" not in cards[0] and cards[1]["temp_c"] == 60)
     rig.wait_for_settings(0, {})
-    assert (miner.cure("reboot"), rig.nvml.cures()) == (None, [("reboot",)])
+    assert (miner.recover("reboot"), rig.nvml.recoveries()) == (None, [("reboot",)])
     assert miner.troubles(2) == [
         (rig.pci[0], "NVML hangs while it reads this card, so its temperature is unknown"),
         (rig.pci[1], "NVML hangs while it changes power_limit_w"),
@@ -283,7 +283,7 @@ def test_a_reboot_needs_no_nvml(rig, driver):
         assert "missing.so: cannot open" in miner.troubles()[0][1]
     else:
         wait_for(rig.nvml.hanging)
-    assert (miner.cure("reboot"), rig.nvml.cures()) == (None, [("reboot",)])
+    assert (miner.recover("reboot"), rig.nvml.recoveries()) == (None, [("reboot",)])
 
 
 def test_a_reset_finds_the_driver_closed_and_the_controls_come_back(rig):
@@ -296,53 +296,55 @@ def test_a_reset_finds_the_driver_closed_and_the_controls_come_back(rig):
     rig.nvml.set(1, health="needs_reset")
     miner.readings(lambda cards: cards[1]["health"] == "needs_reset")
 
-    assert miner.cure("reset", pci=rig.pci[1]) is None
+    assert miner.recover("reset", pci=rig.pci[1]) is None
     assert names.read_text().split() == [rig.pci[1], rig.nvml.uuid[1]]
     rig.wait_for_settings(1, TUNED)
     rig.nvml.set(0, health="lost")
-    assert miner.cure("reset", pci=rig.pci[0]) == "reset_command exited with status 1: no such card"
+    assert miner.recover("reset", pci=rig.pci[0]) == "reset_command exited with status 1: no such card"
 
 
-def test_cures_come_from_the_config_alone(rig):
+def test_recovery_commands_come_from_the_config_alone(rig):
     miner = rig.child()
     forged = {"reboot": True, "reset": True, "reboot_command": rig.nvml.reboot_command}
-    assert miner.cure("reboot", **forged) == "watchdog.reboot is not on in the helper's config"
-    assert miner.cure("reset", pci=rig.pci[0], **forged) == "watchdog.reset is not on in the helper's config"
+    assert miner.recover("reboot", **forged) == "watchdog.reboot is not on in the helper's config"
+    assert (
+        miner.recover("reset", pci=rig.pci[0], **forged) == "watchdog.reset is not on in the helper's config"
+    )
     rig.allow("reset")
     for pci in ("", "0000:09:00.0; true", "0000:0A:00.0", "../../00:00.0"):
-        assert "no PCI address" in miner.cure("reset", pci=pci)
-    assert rig.nvml.cures() == []
+        assert "no PCI address" in miner.recover("reset", pci=pci)
+    assert rig.nvml.recoveries() == []
 
 
-def test_a_broken_config_leaves_the_last_good_cures_even_after_a_restart(rig):
+def test_a_broken_config_leaves_the_last_good_commands_even_after_a_restart(rig):
     miner = rig.child()
     rig.allow("reboot")
-    assert miner.cure("reboot") is None
+    assert miner.recover("reboot") is None
     rig.config.write_text("[watchdog\n")
-    assert miner.cure("reboot") is None
-    assert rig.child().cure("reboot") is None
-    assert len(rig.nvml.cures()) == 3
+    assert miner.recover("reboot") is None
+    assert rig.child().recover("reboot") is None
+    assert len(rig.nvml.recoveries()) == 3
 
     rig.allow()
-    assert "is not on" in miner.cure("reboot")
+    assert "is not on" in miner.recover("reboot")
     rig.config.write_text("")
-    assert "is not on" in rig.child().cure("reboot")
+    assert "is not on" in rig.child().recover("reboot")
 
 
 @pytest.mark.skipif(os.geteuid() != 0, reason="it takes root to give a file away")
-def test_cures_that_another_user_has_stored_are_ignored(rig):
+def test_recovery_commands_that_another_user_has_stored_are_ignored(rig):
     rig.allow("reboot")
-    assert rig.child().cure("reboot") is None
+    assert rig.child().recover("reboot") is None
     rig.config.write_text("[watchdog\n")
     os.chown(rig.state / "recovery.json", pwd.getpwnam("nobody").pw_uid, -1)
-    assert "is not on" in rig.child().cure("reboot")
+    assert "is not on" in rig.child().recover("reboot")
 
 
-def test_without_a_config_there_are_no_cures(rig):
+def test_without_a_config_there_is_no_reset_or_reboot(rig):
     rig.allow("reboot")
-    assert rig.child().cure("reboot") is None
+    assert rig.child().recover("reboot") is None
     rig.flags = ["--state-dir", rig.state]
-    assert "is not on" in rig.child().cure("reboot")
+    assert "is not on" in rig.child().recover("reboot")
 
 
 def test_a_reboot_does_not_wait_for_a_reset_and_no_command_outlives_the_helper(rig):
@@ -352,8 +354,8 @@ def test_a_reboot_does_not_wait_for_a_reset_and_no_command_outlives_the_helper(r
     rig.control(miner, 1, TUNED)
     miner.ask("reset", pci=rig.pci[0])
     sleeper = int(wait_for(lambda: pid_file.exists() and pid_file.read_text()))
-    assert miner.cure("reset", pci=rig.pci[1]) == "an earlier reset has not ended"
-    assert miner.cure("reboot") is None
+    assert miner.recover("reset", pci=rig.pci[1]) == "an earlier reset has not ended"
+    assert miner.recover("reboot") is None
     rig.process.terminate()
     assert (rig.process.wait(5), rig.nvml.settings(1)) == (0, {})
     wait_for(lambda: not is_running(sleeper))
@@ -398,7 +400,7 @@ def test_a_service_hangs_up_on_bad_input_and_goes_on(rig):
     for line in ("x" * 2000, "reboot", '{"type": "run"}', '{"type": "reset", "pci": 7}'):
         assert rig.connect().greet().say(line).was_hung_up_on()
     assert rig.connect().greet().readings()
-    assert "hangs up on a miner that is 'adit 0.0.1'" in rig.log.read_text()
+    assert "disconnects a miner that is 'adit 0.0.1'" in rig.log.read_text()
 
 
 @pytest.mark.skipif(os.geteuid() != 0, reason="it takes root to serve another user")

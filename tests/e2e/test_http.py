@@ -138,7 +138,7 @@ def test_a_port_in_use_is_reported_once_and_taken_when_it_is_free(rig, config, p
     assert f"cannot listen on 127.0.0.1:{port}: Address already in use" in incident["text"]
 
 
-def test_the_history_survives_a_restart_and_a_damaged_one_is_set_aside(rig, miner, config, port):
+def test_the_history_survives_a_restart_and_a_damaged_one_is_renamed(rig, miner, config, port):
     def recorded():
         return {series["quantity"]: series["points"] for series in fetch(port, "/history").json()["series"]}
 
@@ -155,7 +155,7 @@ def test_the_history_survives_a_restart_and_a_damaged_one_is_set_aside(rig, mine
 
     stored = rig.state / "history"
     stored.write_text(stored.read_text()[:-20])
-    rig.start(config).wait_for_log("it is set aside as history.damaged")
+    rig.start(config).wait_for_log("it is renamed to history.damaged")
 
 
 def test_no_request_changes_the_miner_or_shows_a_secret(rig, start_pool, pool, port):

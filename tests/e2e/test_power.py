@@ -42,7 +42,7 @@ def test_the_cap_is_shared_out_and_follows_reloads(rig, nvml, pool, capped):
     wait_for_limits(nvml, 180, 100)
     miner.wait_until_mining(0)
     assert miner.card(1)["state"] == "paused"
-    assert "! card 1 is held back by the cap, as there is no room" in miner.command("status").stdout
+    assert "! card 1 is paused by the power cap, as there is no room" in miner.command("status").stdout
 
     reload(miner, pool_section(pool.url) + own_limit)
     wait_for_limits(nvml, None, 150)
@@ -70,7 +70,7 @@ def test_a_card_whose_limit_is_unknown_waits_and_a_lost_one_leaves_its_share(rig
     assert wait_for(lambda: (status := miner.status())["state"] == "idle" and status)["accepted"] == 0
     assert miner.card(0)["hold"] == "its power limit cannot be read"
 
-    nvml.mend("nvmlDeviceGetPowerManagementLimit")
+    nvml.fix("nvmlDeviceGetPowerManagementLimit")
     miner.wait_until_mining(0, 1)
     nvml.set(1, health="lost")
     wait_for(lambda: nvml.settings(0) == {})

@@ -196,7 +196,7 @@ def test_a_node_that_has_given_work_is_tried_again_after_a_refusal(start_node, s
         (lambda _: Page(503, b"Work queue depth exceeded"), 'HTTP 503 "Work queue depth exceeded"'),
         (lambda _: Page(200, b"[" * 2_000_000), "more than a million values"),
         (lambda _: Page(200, b" " * (65 << 20)), "larger than 64 MB"),
-        (lambda _: time.sleep(3), "no answer within 2 s"),
+        (lambda _: time.sleep(3), "timeout: no answer in 2 s"),
     ],
 )
 def test_a_node_that_is_not_ready_is_waited_for(node, solo, method, words):

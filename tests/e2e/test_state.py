@@ -130,7 +130,7 @@ def test_names_outside_ascii_stay_whole(pool, rig, nvml, free_port):
 
 
 @pytest.mark.parametrize("damage", [b"", b"\0" * 4096, b"# adit state, format 1\n[{"])
-def test_damaged_state_is_set_aside_and_named(damage, pool, rig):
+def test_damaged_state_is_renamed_and_named(damage, pool, rig):
     rig.store(dict.fromkeys(["incidents", "watchdog"], damage.decode()))
     miner = rig.start(pool_section(pool.url))
     miner.wait_until_mining(0)
@@ -151,7 +151,7 @@ def test_a_disk_that_takes_no_more_stops_no_mining_and_allows_no_reboot(pool, ri
     wait_for(lambda: any("no reboot: it could not be counted" in each["text"] for each in miner.incidents()))
     assert any("incidents: cannot write it" in each["text"] for each in miner.incidents())
     miner.wait_until_mining(1)
-    assert nvml.cures() == list(rig.state.iterdir()) == []
+    assert nvml.recoveries() == list(rig.state.iterdir()) == []
 
 
 @pytest.mark.parametrize("ending", ["kill", "stop"])

@@ -21,7 +21,7 @@ from harness.tuning import follow, merit, pretend_reboot, start_modelled, stored
 QUICK = ["--seconds", 1]
 # Seeds of the card model, and the core offsets past which they fail.
 CRASHES, CRASH_EDGE = 12, 177
-ERRS, ERROR_EDGE = 17, 75
+GIVES_WRONG_RESULTS, ERROR_EDGE = 17, 75
 
 
 def tune(miner, *flags):
@@ -113,7 +113,7 @@ def test_each_card_gets_an_entry_for_its_own_algorithm_though_the_terminal_hangs
 
 
 def test_the_first_wrong_result_backs_it_off_while_the_other_card_mines(pool, rig, nvml):
-    miner = start_modelled(rig, pool_section(pool.url), ERRS, 1)
+    miner = start_modelled(rig, pool_section(pool.url), GIVES_WRONG_RESULTS, 1)
     tune(miner, "-d", 0, "--power-limit", 200, "--core-offset", "0:300", "--no-wait", *QUICK)
     miner.wait_for_log("core offset +80: it gave a wrong result")
     miner.wait_until_mining(1)
@@ -200,7 +200,7 @@ def test_a_step_that_cannot_be_recorded_is_not_tried(pool, rig, nvml):
     assert nvml.calls() == []
 
 
-def test_a_damaged_record_is_set_aside_and_a_later_one_left_and_both_are_named(pool, rig):
+def test_a_damaged_record_is_renamed_and_a_later_one_left_and_both_are_named(pool, rig):
     miner = start_modelled(rig, pool_section(pool.url), 1)
     tune(miner, "--no-wait")
     miner.stop()
@@ -208,7 +208,7 @@ def test_a_damaged_record_is_set_aside_and_a_later_one_left_and_both_are_named(p
     text = file.read_text()
     assert text.startswith("# adit state, format 1\n")
     for content, finding, kept_as in [
-        (text[:-40], "is damaged; it is set aside as tuning.damaged", "tuning.damaged"),
+        (text[:-40], "is damaged; it is renamed to tuning.damaged", "tuning.damaged"),
         (text.replace("format 1", "format 2"), "is from a later adit, and is left as it is", "tuning"),
     ]:
         file.write_text(content)

@@ -55,46 +55,46 @@ def assert_back(miner, complaint):
     assert any(complaint in each["text"] and each["subject"] == "CPU 0" for each in miner.incidents())
 
 
-def test_climbs_the_whole_ladder(start, nvml):
+def test_takes_every_recovery_step(start, nvml):
     miner = start("restarts = 1\nreset = true\nreboot = true", OVERCLOCK)
     for consequence, offset in [
-        ("starting it again", 1000),
+        ("restarting it", 1000),
         ("halving its overclock", 500),
-        ("taking off its overclock", 0),
+        ("removing its overclock", 0),
         ("resetting it", 0),
     ]:
         kill_worker(miner)
         assert_back(miner, consequence)
         wait_for(lambda wanted=offset: nvml.settings(0).get("memory_offset_mhz", 0) == wanted)
     wait_for(lambda: nvml.settings(0).get("core_offset_mhz") == -100)
-    assert nvml.cures() == [("reset", nvml.pci[0])]
+    assert nvml.recoveries() == [("reset", nvml.pci[0])]
 
     kill_worker(miner)
-    wait_for(lambda: nvml.cures()[1:] == [("reboot",)])
+    wait_for(lambda: nvml.recoveries()[1:] == [("reboot",)])
     assert miner.card(0)["state"] == "failed"
     assert nvml.settings(1) == {"core_offset_mhz": -100, "memory_offset_mhz": 1000}
 
 
-def test_by_default_a_card_is_set_aside_and_tried_again_later(start, nvml):
+def test_by_default_a_card_is_disabled_and_tried_again_later(start, nvml):
     miner = start("restarts = 1\nretry_s = 2")
     kill_worker(miner)
-    assert_back(miner, "starting it again")
+    assert_back(miner, "restarting it")
     kill_worker(miner)
-    miner.wait_for_log("setting it aside for 2 s")
-    assert "! card 0 is set aside: its worker was ended by signal 9" in miner.command("status").stdout
+    miner.wait_for_log("disabling it for 2 s")
+    assert "! card 0 is disabled: its worker was ended by signal 9" in miner.command("status").stdout
     miner.wait_until_mining(0)
-    assert nvml.cures() == nvml.calls() == []
+    assert nvml.recoveries() == nvml.calls() == []
 
 
 def test_a_backed_off_overclock_stays_so_until_it_is_changed(start, nvml):
     miner = start("restarts = 1", OVERCLOCK)
-    for consequence in ["starting it again", "halving its overclock"]:
+    for consequence in ["restarting it", "halving its overclock"]:
         kill_worker(miner)
         assert_back(miner, consequence)
     miner.stop()
     miner = start("", OVERCLOCK)
     wait_for(lambda: nvml.settings(0).get("memory_offset_mhz") == 500)
-    assert "card 0 is held to 50% of its overclock" in miner.command("status").stdout
+    assert "card 0 is limited to 50% of its overclock" in miner.command("status").stdout
     miner.config.write_text(miner.config.read_text().replace("= 1000", "= 800"))
     assert miner.command("reload").returncode == 0
     wait_for(lambda: nvml.settings(0)["memory_offset_mhz"] == 800)
@@ -122,46 +122,46 @@ def test_wrong_results(start, rig, stand_in):
     assert [card["wrong"] > 0 for card in miner.status()["devices"]] == [True, False]
 
 
-def test_each_xid_gets_the_cure_that_it_calls_for(start, nvml):
+def test_each_xid_gets_the_recovery_that_it_calls_for(start, nvml):
     miner = start("reset = true")
     miner.wait_until_mining(0)
     nvml.raise_xid(0, 43)
     miner.wait_for_log("Xid 43")
     assert miner.card(0)["restarts"] == 0
     nvml.raise_xid(0, 31)
-    assert_back(miner, "Xid 31; starting it again")
-    assert nvml.cures() == []
+    assert_back(miner, "Xid 31; restarting it")
+    assert nvml.recoveries() == []
     nvml.raise_xid(0, 119)
     assert_back(miner, "Xid 119; resetting it")
-    assert nvml.cures() == [("reset", nvml.pci[0])]
+    assert nvml.recoveries() == [("reset", nvml.pci[0])]
 
 
 def test_a_reset_that_fails_leads_on_to_a_reboot(start, nvml):
     miner = start("reset = true\nreboot = true")
     miner.config.write_text(miner.config.read_text().replace(nvml.reset_command, "false"))
     nvml.set(0, health="needs_reset")
-    wait_for(lambda: nvml.cures() == [("reboot",)])
+    wait_for(lambda: nvml.recoveries() == [("reboot",)])
     assert "the reset failed" in miner.log
 
 
 def test_a_card_that_falls_off_the_bus_costs_a_limited_number_of_reboots(start, nvml):
-    for consequence in ["reboot 1 of at most 1", "setting it aside"]:
-        nvml.set(0, health="sound")
+    for consequence in ["reboot 1 of at most 1", "disabling it"]:
+        nvml.set(0, health="healthy")
         miner = start("reboot = true\nmax_reboots = 1")
         nvml.vanish(0)
         miner.wait_for_log(consequence)
-        wait_for(nvml.cures)
+        wait_for(nvml.recoveries)
         assert "fallen off the bus" in miner.card(0)["fault"]
         if "reboot" in consequence:
             miner.stop()
-    assert nvml.cures() == [("reboot",)]
+    assert nvml.recoveries() == [("reboot",)]
     assert [each["kind"] for each in miner.incidents()] == ["missing", "reboot", "stop", "missing"]
 
 
 def test_cards_that_are_missing_at_the_start(start, nvml):
     miner = start("reboot = true\nstall_s = 3", "[rig]\nexpected_gpus = 3\n")
     assert miner.status()["missing"] == "only 2 of the 3 expected cards are in use"
-    wait_for(lambda: nvml.cures() == [("reboot",)])
+    wait_for(lambda: nvml.recoveries() == [("reboot",)])
 
 
 def test_a_named_card_that_is_missing_stops_no_other(pool, rig):
@@ -178,7 +178,7 @@ def test_a_worker_that_cannot_be_killed_is_not_replaced(start):
     if ctypes.CDLL(None).ptrace(ptrace_attach, pid, None, None) != 0:
         pytest.skip("a process cannot be traced here")
     try:
-        miner.wait_for_log("cannot be killed; setting it aside")
+        miner.wait_for_log("cannot be killed; disabling it")
         assert (miner.card(0)["pid"], miner.card(0)["restarts"]) == (pid, 0)
     finally:
         os.kill(pid, signal.SIGKILL)
@@ -193,21 +193,21 @@ def test_a_hung_driver_call_holds_up_no_mining(start, nvml):
     nvml.hang("nvmlDeviceGetPowerUsage", 0)
     wait_for(lambda: any(each["kind"] == "hardware" for each in miner.incidents()))
     assert miner.wait_until_mining(0)[0]["restarts"] == 0
-    nvml.mend("nvmlDeviceGetPowerUsage", 0)
+    nvml.fix("nvmlDeviceGetPowerUsage", 0)
     wait_for_no_notice(miner)
 
 
 def test_a_few_seconds_of_dying_workers_cost_seconds(start):
     miner = start()
-    while "setting it aside" not in miner.log:
+    while "disabling it" not in miner.log:
         if pid := miner.card(0)["pid"]:
             with contextlib.suppress(ProcessLookupError):
                 os.kill(pid, signal.SIGKILL)
-    assert "setting it aside for 5 s" in miner.log
+    assert "disabling it for 5 s" in miner.log
     kill_worker(miner)
-    miner.wait_for_log("setting it aside for 15 s")
-    (aside,) = [each for each in miner.incidents() if each["ongoing"]]
-    assert aside["count"] == 2 and aside["duration_s"] >= 5
+    miner.wait_for_log("disabling it for 15 s")
+    (disabled,) = [each for each in miner.incidents() if each["ongoing"]]
+    assert disabled["count"] == 2 and disabled["duration_s"] >= 5
 
 
 def test_a_stalled_card_shows_no_rate(start):
@@ -251,13 +251,13 @@ def test_a_driver_that_needs_a_reboot_is_one_incident_and_stops_no_card(start, n
     for _ in range(2):
         kill_worker(miner)
         wait_for(lambda: miner.card(0)["state"] != "mining")
-    miner.wait_for_log("setting it aside")
-    assert (miner.card(0)["overclock_percent"], nvml.cures()) == (100, [])
+    miner.wait_for_log("disabling it")
+    assert (miner.card(0)["overclock_percent"], nvml.recoveries()) == (100, [])
 
 
 def test_a_driver_that_needs_a_reboot_gets_one_where_that_is_allowed(start, nvml):
     miner = start("reboot = true")
     advise_reboot(nvml)
-    assert wait_for(nvml.cures) == [("reboot",)]
+    assert wait_for(nvml.recoveries) == [("reboot",)]
     assert miner.wait_until_mining(0)[0]["restarts"] == 0
     assert len(incidents_of(miner, "driver")) == len(incidents_of(miner, "reboot")) == 1

@@ -52,7 +52,7 @@ class Talk:
         survey = self.hear("survey", lambda survey: len(survey["troubles"]) >= count)
         return [(trouble["pci"], trouble["text"]) for trouble in survey["troubles"]]
 
-    def cure(self, kind, **members):
+    def recover(self, kind, **members):
         """Returns the failure."""
         self.ask(kind, **members)
         return self.hear("ended").get("failure")
@@ -82,9 +82,9 @@ class HelperRig:
         log = self.log.read_text() if self.log.exists() else ""
         assert "Sanitizer" not in log and "runtime error" not in log, log
 
-    def allow(self, *cures, **commands):
+    def allow(self, *steps, **commands):
         keys = {"reset_command": self.nvml.reset_command, "reboot_command": self.nvml.reboot_command}
-        keys |= commands | dict.fromkeys(cures, True)
+        keys |= commands | dict.fromkeys(steps, True)
         self.config.write_text("[watchdog]\n" + "".join(f"{key} = {json.dumps(keys[key])}\n" for key in keys))
 
     def start(self, *command, **options):

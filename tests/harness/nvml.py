@@ -34,7 +34,7 @@ SETTERS = [
 ]
 
 # Like the real one, a reset fails while a process has the driver open, and wipes the card's settings.
-CURE = """
+RECOVERY_SCRIPT = """
 cd "$(dirname "$0")" || exit 1
 ln -s "$1 $ADIT_GPU_PCI" "cures/$(ls cures | wc -l)"
 [ "$1" = reset ] || exit 0
@@ -73,13 +73,13 @@ class Nvml:
 
         # A copy, since the build folder may be closed to the miner's user.
         library = Path(shutil.copy(LIBRARY, self.folder))
-        cure = self.folder / "cure.sh"
-        cure.write_text(CURE)
-        for file in (library, cure):
+        script = self.folder / "cure.sh"
+        script.write_text(RECOVERY_SCRIPT)
+        for file in (library, script):
             file.chmod(0o644)
         self.environment = {"ADIT_NVML": str(library), "NVML_STAND_IN": str(self.folder)}
-        self.reset_command = f"sh {cure} reset"
-        self.reboot_command = f"sh {cure} reboot"
+        self.reset_command = f"sh {script} reset"
+        self.reboot_command = f"sh {script} reboot"
         # For [watchdog]. They turn nothing on.
         self.harmless_commands = (
             f'reset_command = "{self.reset_command}"\nreboot_command = "{self.reboot_command}"\n'
@@ -93,30 +93,30 @@ class Nvml:
 
     def set(self, card: int, **values: Any) -> None:
         """temp_c, memory_temp_c (-1 for none), slowdown_temp_c, watts, slowed, name, recovery_action, and
-        health: sound, needs_reset or lost."""
+        health: healthy, needs_reset or lost."""
         for name, value in values.items():
             self._put(self._card(card) / name, int(value) if isinstance(value, bool) else value)
 
     def vanish(self, card: int) -> None:
-        """It is lost, and no longer counted. A health of "sound" brings it back."""
+        """It is lost, and no longer counted. A health of "healthy" brings it back."""
         self.set(card, health="vanished")
 
     def raise_xid(self, card: int, xid: int) -> None:
         self._put(self._card(card) / "xids" / f"{time.monotonic_ns():020}", xid)
 
     def hang(self, call: str, card: int | None = None) -> None:
-        """Until `mend`. Unlike a real hang, SIGKILL ends it."""
+        """Until `fix`. Unlike a real hang, SIGKILL ends it."""
         self._put(self._card(card) / "faults" / call, "hang")
 
     def fail(self, call: str, error: int, card: int | None = None) -> None:
         self._put(self._card(card) / "faults" / call, error)
 
-    def mend(self, call: str, card: int | None = None) -> None:
+    def fix(self, call: str, card: int | None = None) -> None:
         (self._card(card) / "faults" / call).unlink()
 
     def hide_temperature(self, card: int, hidden: bool = True) -> None:
         for call in ["nvmlDeviceGetTemperatureV", "nvmlDeviceGetTemperature"]:
-            self.fail(call, UNKNOWN_ERROR, card) if hidden else self.mend(call, card)
+            self.fail(call, UNKNOWN_ERROR, card) if hidden else self.fix(call, card)
 
     def deny_setters(self) -> None:
         """As the driver does to all but root."""
@@ -142,7 +142,7 @@ class Nvml:
             for pci, name, *arguments in self._numbered("calls")
         ]
 
-    def cures(self) -> list[tuple[str, ...]]:
+    def recoveries(self) -> list[tuple[str, ...]]:
         """Each run of the harmless commands, as ("reset", PCI) or ("reboot",)."""
         return [tuple(words) for words in self._numbered("cures")]
 

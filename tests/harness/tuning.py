@@ -14,7 +14,7 @@ OWN_DIALS = {"power_limit_w": 250, "core_clock_mhz": 2100, "core_offset_mhz": 0,
 
 
 def merit(seed: int, setting: dict, low: dict, high: dict) -> float:
-    """A setting's true work per joule, as a part of the best between two corners. 0 if it is not sound."""
+    """A setting's true work per joule, as a part of the best between two corners. 0 if it is not stable."""
     dials = [[each.get(key, own) for key, own in OWN_DIALS.items()] for each in (setting, low, high)]
     judge = ctypes.CDLL(LIBRARY).standInMerit
     judge.restype = ctypes.c_double

@@ -22,7 +22,7 @@ struct Running {
     double wrong_per_second = 0;
     bool crashes = false;
 
-    bool is_sound() const { return wrong_per_second == 0 && !crashes; }
+    bool is_stable() const { return wrong_per_second == 0 && !crashes; }
 };
 
 /// Power grows with the clock and the square of the voltage, and a core offset gives each clock a lower
@@ -66,7 +66,7 @@ public:
                 .crashes = excess > warning_};
     }
 
-    /// The best sound score between two corners, by brute force, which no search has a part in.
+    /// The best stable score between two corners, by brute force, which no search has a part in.
     double best_score(const Dials& low, const Dials& high, bool wants_rate) const {
         // A lower voltage never costs, and a lower limit does only what a lower clock does.
         Dials dials = high;
@@ -89,7 +89,7 @@ public:
         return best;
     }
 
-    /// Without noise, and whether or not it is sound.
+    /// Without noise, and whether or not it is stable.
     double score(const Dials& dials, bool wants_rate) const {
         const Running running = at(dials);
         return wants_rate ? running.rate : running.rate / running.watts;

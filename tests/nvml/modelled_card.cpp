@@ -90,8 +90,8 @@ std::string modelled_report(std::string report) {
     last_s = now_s;
     replace_number(report, "hashes", with_noise(running->rate * seconds, seconds));
     replace_number(report, "verified", results_per_second * seconds);
-    // Steps last seconds here, and a card that errs seldom would pass them by luck.
-    replace_number(report, "wrong", running->is_sound() ? 0 : 1);
+    // Steps last seconds here, and a card that seldom gives wrong results would pass them by luck.
+    replace_number(report, "wrong", running->is_stable() ? 0 : 1);
     return report;
 }
 
@@ -112,11 +112,11 @@ extern "C" ssize_t write(int descriptor, const void* bytes, size_t size) {
     return static_cast<ssize_t>(size);
 }
 
-/// For the harness: a setting's true score, as a part of the best between two corners. 0 if it is not sound.
+/// For the harness: a setting's true score, as a part of the best between two corners. 0 if it is not stable.
 extern "C" double standInMerit(unsigned seed, const card_model::Dials* setting, const card_model::Dials* low,
                                const card_model::Dials* high, bool wants_rate) {
     const card_model::Card card(seed);
-    return card.at(*setting).is_sound()
+    return card.at(*setting).is_stable()
                ? card.score(*setting, wants_rate) / card.best_score(*low, *high, wants_rate)
                : 0;
 }

@@ -130,7 +130,7 @@ int answer(const char* call, Card card, const std::function<int()>& act, bool ne
 }
 
 template <class Number, class Value>
-int tell(const char* call, Card card, Number* place, Value value) {
+int report(const char* call, Card card, Number* place, Value value) {
     return answer(call, card, [&] {
         *place = static_cast<Number>(value);
         return success;
@@ -140,7 +140,7 @@ int tell(const char* call, Card card, Number* place, Value value) {
 template <class Number>
 int tell_limits(const char* call, Card card, Number* least, Number* most, Limits limits) {
     *least = static_cast<Number>(limits.least);
-    return tell(call, card, most, limits.most);
+    return report(call, card, most, limits.most);
 }
 
 int tell_text(const char* call, Card card, char* place, unsigned size, const std::string& text) {
@@ -243,7 +243,7 @@ NVML nvmlShutdown() {
 }
 
 NVML nvmlDeviceGetCount_v2(unsigned* count) {
-    return tell(__func__, nullptr, count, present_cards().size());
+    return report(__func__, nullptr, count, present_cards().size());
 }
 
 NVML nvmlDeviceGetHandleByIndex_v2(unsigned index, Card* card) {
@@ -278,39 +278,39 @@ NVML nvmlDeviceGetName(Card card, char* text, unsigned size) {
 
 NVML nvmlDeviceGetTemperatureV(Card card, Temperature* asked) {
     if (asked->version != 0x0100'000c) return argument_version_mismatch;
-    return tell(__func__, card, &asked->temperature, number(card, "temp_c"));
+    return report(__func__, card, &asked->temperature, number(card, "temp_c"));
 }
 
 NVML nvmlDeviceGetTemperature(Card card, unsigned /*sensor*/, unsigned* celsius) {
-    return tell(__func__, card, celsius, number(card, "temp_c"));
+    return report(__func__, card, celsius, number(card, "temp_c"));
 }
 
 /// The limit for shutting down comes first, and the one that the fans aim at is the fourth.
 NVML nvmlDeviceGetTemperatureThreshold(Card card, unsigned which, unsigned* celsius) {
-    return tell(__func__, card, celsius,
-                which == 1   ? number(card, "slowdown_temp_c", 95)
-                : which == 0 ? 98
-                             : 83);
+    return report(__func__, card, celsius,
+                  which == 1   ? number(card, "slowdown_temp_c", 95)
+                  : which == 0 ? 98
+                               : 83);
 }
 
 NVML nvmlDeviceGetPowerUsage(Card card, unsigned* mw) {
-    return tell(__func__, card, mw, modelled_watts(folder_of(card)).value_or(number(card, "watts")) * 1000);
+    return report(__func__, card, mw, modelled_watts(folder_of(card)).value_or(number(card, "watts")) * 1000);
 }
 
 NVML nvmlDeviceGetClockInfo(Card card, unsigned domain, unsigned* mhz) {
-    return tell(__func__, card, mhz,
-                domain == memory_domain
-                    ? number(card, "set/memory_clock_mhz", 7000) + number(card, "set/memory_offset_mhz") / 2
-                    : number(card, "set/core_clock_mhz", 1800));
+    return report(__func__, card, mhz,
+                  domain == memory_domain
+                      ? number(card, "set/memory_clock_mhz", 7000) + number(card, "set/memory_offset_mhz") / 2
+                      : number(card, "set/core_clock_mhz", 1800));
 }
 
 NVML nvmlDeviceGetCurrentClocksEventReasons(Card card, unsigned long long* reasons) {
     // A mining card is always at its power cap.
-    return tell(__func__, card, reasons, number(card, "slowed") != 0 ? 0x24 : 0x04);
+    return report(__func__, card, reasons, number(card, "slowed") != 0 ? 0x24 : 0x04);
 }
 
 NVML nvmlDeviceGetCurrentClocksThrottleReasons(Card card, unsigned long long* reasons) {
-    return tell(__func__, card, reasons, number(card, "slowed") != 0 ? 0x0c : 0x04);
+    return report(__func__, card, reasons, number(card, "slowed") != 0 ? 0x0c : 0x04);
 }
 
 NVML nvmlDeviceGetFieldValues(Card card, int count, FieldValue* fields) {
@@ -319,7 +319,7 @@ NVML nvmlDeviceGetFieldValues(Card card, int count, FieldValue* fields) {
         fields->field == 82 ? number(card, "memory_temp_c", -1) : number(card, "recovery_action");
     fields->type = 1;
     fields->result = value < 0 ? not_supported : success;
-    return tell(__func__, card, &fields->value, std::max(value, 0.0));
+    return report(__func__, card, &fields->value, std::max(value, 0.0));
 }
 
 NVML nvmlEventSetCreate(EventSet** events) {
@@ -354,11 +354,11 @@ NVML nvmlEventSetFree(EventSet* events) {
 }
 
 NVML nvmlDeviceGetPowerManagementLimit(Card card, unsigned* mw) {
-    return tell(__func__, card, mw, number(card, "set/power_limit_mw", default_limit_mw));
+    return report(__func__, card, mw, number(card, "set/power_limit_mw", default_limit_mw));
 }
 
 NVML nvmlDeviceGetPowerManagementDefaultLimit(Card card, unsigned* mw) {
-    return tell(__func__, card, mw, default_limit_mw);
+    return report(__func__, card, mw, default_limit_mw);
 }
 
 NVML nvmlDeviceGetPowerManagementLimitConstraints(Card card, unsigned* least, unsigned* most) {
@@ -374,7 +374,7 @@ NVML nvmlDeviceSetPersistenceMode(Card card, unsigned on) {
 }
 
 NVML nvmlDeviceGetMaxClockInfo(Card card, unsigned domain, unsigned* mhz) {
-    return tell(__func__, card, mhz, domain == memory_domain ? 7000 : core_clock_mhz.most);
+    return report(__func__, card, mhz, domain == memory_domain ? 7000 : core_clock_mhz.most);
 }
 
 NVML nvmlDeviceGetMinMaxClockOfPState(Card card, unsigned domain, unsigned /*pstate*/, unsigned* least,
@@ -433,16 +433,16 @@ NVML nvmlDeviceSetMemClkVfOffset(Card card, int mhz) {
 }
 
 NVML nvmlDeviceGetNumFans(Card card, unsigned* count) {
-    return tell(__func__, card, count, fan_count);
+    return report(__func__, card, count, fan_count);
 }
 
 NVML nvmlDeviceGetFanSpeed_v2(Card card, unsigned fan, unsigned* percent) {
     if (fan >= fan_count) return invalid_argument;
-    return tell(__func__, card, percent, number(card, ("set/" + fan_name(fan)).c_str(), 45));
+    return report(__func__, card, percent, number(card, ("set/" + fan_name(fan)).c_str(), 45));
 }
 
 NVML nvmlDeviceGetFanSpeed(Card card, unsigned* percent) {
-    return tell(__func__, card, percent, number(card, "set/fan0", 45));
+    return report(__func__, card, percent, number(card, "set/fan0", 45));
 }
 
 NVML nvmlDeviceGetMinMaxFanSpeed(Card card, unsigned* least, unsigned* most) {

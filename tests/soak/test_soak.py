@@ -76,12 +76,12 @@ class Faults:
         card = self._card()
         self._nvml.vanish(card)
         self._for_a_while()
-        self._nvml.set(card, health="sound")
+        self._nvml.set(card, health="healthy")
 
     def hang_driver(self):
         self._nvml.hang("nvmlDeviceGetPowerUsage")
         self._for_a_while()
-        self._nvml.mend("nvmlDeviceGetPowerUsage")
+        self._nvml.fix("nvmlDeviceGetPowerUsage")
 
     def hang_up(self):
         for pool in self._pools:

@@ -236,7 +236,7 @@ def test_the_miner_starts_without_the_helper(rig):
     rig.run("systemctl", "mask", "--runtime", "adit-helper")
     rig.run("systemctl", "start", "adit")
     rig.wait_for_shares()
-    assert "the hardware helper is out of reach" in rig.journal("--identifier=adit")
+    assert "the hardware helper cannot be reached" in rig.journal("--identifier=adit")
 
 
 def test_tuning_goes_on_after_the_miner_is_killed(mining):
@@ -258,7 +258,7 @@ def test_tuning_goes_on_after_the_miner_is_killed(mining):
 
 def test_reset_and_reboot_commands_work_in_the_helpers_sandbox(mining):
     mining.nvml.set(0, health="needs_reset")
-    mining.wait_for(lambda: mining.nvml.cures() == [("reset", mining.nvml.pci[0])])
+    mining.wait_for(lambda: mining.nvml.recoveries() == [("reset", mining.nvml.pci[0])])
     mining.wait_for(lambda: "reset: done" in mining.journal("--identifier=adit-helper"))
     mining.wait_for_fans(70)
     mining.wait_for_shares()
@@ -267,4 +267,4 @@ def test_reset_and_reboot_commands_work_in_the_helpers_sandbox(mining):
     try:
         mining.wait_for(lambda: mining.show("ActiveState", "no-reboot") == "active")
     finally:
-        mining.nvml.set(0, health="sound")
+        mining.nvml.set(0, health="healthy")

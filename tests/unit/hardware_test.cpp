@@ -250,7 +250,7 @@ TEST(FanControl, AFixedSpeedHoldsAtANormalHeatAndComesBackOnceTheCardIsCool) {
     EXPECT_THAT(speeds, testing::ElementsAre(50, 50, 100, 100, 100, 50, 50));
 }
 
-TEST(ShellCommand, TellsHowItEndedAndQuotesLittle) {
+TEST(ShellCommand, ReportsHowItEndedAndQuotesLittle) {
     EXPECT_EQ(shell_failure("echo fine; test $HOME = given"), std::nullopt);
     EXPECT_EQ(shell_failure("echo one; echo two >&2; exit 3 # secret"), "exited with status 3: one two");
     EXPECT_EQ(shell_failure("head -c 1000000 /dev/zero; kill -9 $$"),
@@ -259,7 +259,8 @@ TEST(ShellCommand, TellsHowItEndedAndQuotesLittle) {
 
 TEST(ShellCommand, IsKilledWithItsChildrenAtItsLimit) {
     const Instant start = Clock::now();
-    EXPECT_EQ(shell_failure("sleep 60 & wait", std::chrono::milliseconds(200)), "did not end within 0.2 s");
+    EXPECT_EQ(shell_failure("sleep 60 & wait", std::chrono::milliseconds(200)),
+              "was killed at its timeout of 0.2 s");
     EXPECT_LT(Clock::now() - start, std::chrono::seconds(60));
 }
 
@@ -320,7 +321,7 @@ TEST_F(HardwareLink, TellsEachNewHelperTheControlsAndFailsWhatTheLastLeftUnanswe
     ASSERT_TRUE(run_until([&] { return heard.size() == 5; }));
     EXPECT_THAT(heard, testing::ElementsAre(hardware::greeting(), encode(request), encode(hardware::Reboot{}),
                                             hardware::greeting(), encode(request)));
-    EXPECT_THAT(outcomes, testing::ElementsAre("the hardware helper hung up"));
+    EXPECT_THAT(outcomes, testing::ElementsAre("the hardware helper closed the connection"));
 }
 
 TEST_F(HardwareLink, AsksForOneResetAtATimeAndARebootDoesNotWait) {
@@ -337,7 +338,7 @@ TEST_F(HardwareLink, AsksForOneResetAtATimeAndARebootDoesNotWait) {
     EXPECT_THAT(outcomes, testing::ElementsAre("not allowed", "done"));
 }
 
-TEST_F(HardwareLink, TellsATroubleOnceEachTimeItBegins) {
+TEST_F(HardwareLink, ReportsATroubleOnceEachTimeItBegins) {
     serve(hardware::greeting());
     ASSERT_TRUE(run_until([&] { return !heard.empty(); }));
     const hardware::Survey troubled{{full_reading()}, {{some_pci, "hangs"}}};

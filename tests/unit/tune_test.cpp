@@ -65,7 +65,7 @@ std::vector<double> merits_with(const SimulatedTuning::Mishaps& mishaps) {
             merits.push_back(tuning.finish());
             expect_safe_conduct(tuning);
             EXPECT_TRUE(tuning.search().winner() != nullptr &&
-                        tuning.truth_of(tuning.history.back()).is_sound());
+                        tuning.truth_of(tuning.history.back()).is_stable());
         }
     }
     std::ranges::sort(merits);
@@ -195,7 +195,7 @@ TEST(TunePlan, RefusesWhatTheCardOrTheRigWouldNotAllow) {
                    "--core-clock: must be from 210 to 2100");
     expect_refusal({.bounds = {some_watts}}, stand_in_ranges,
                    "--power-limit: 300 W is more than power.cap_w");
-    expect_refusal({}, {}, "--power-limit: the driver tells no range");
+    expect_refusal({}, {}, "--power-limit: the driver reports no range");
     EXPECT_EQ(parse_bounds(core_offset, "-100:+150"), (Bounds{-100, 150}));
     EXPECT_EQ(parse_bounds(power_limit, "150"), (Bounds{150, 150}));
     for (const char* text : {"", "200:100", "100-200", "1:2:3", "0:100", "100:", "1e2:200"})

@@ -15,48 +15,48 @@ using rig::Recovery;
 using FaultKind = rig::Fault::Kind;
 
 /// Until it gives up. A card has two steps of overclock to lose, if it has any.
-std::vector<Recovery> cures_for(const rig::Fault& fault, rig::RecoveryPolicy::Means means) {
+std::vector<Recovery> steps_for(const rig::Fault& fault, rig::RecoveryPolicy::Allowed allowed) {
     rig::RecoveryPolicy policy;
-    std::vector<Recovery> cures;
-    while (cures.empty() || cures.back() < Recovery::set_aside) {
-        cures.push_back(policy.climb(fault, means));
-        if (std::ranges::count(cures, Recovery::back_off) == rig::back_off_steps) means.back_off = false;
+    std::vector<Recovery> steps;
+    while (steps.empty() || steps.back() < Recovery::disable) {
+        steps.push_back(policy.next_step(fault, allowed));
+        if (std::ranges::count(steps, Recovery::back_off) == rig::back_off_steps) allowed.back_off = false;
     }
-    return cures;
+    return steps;
 }
 
-TEST(RecoveryPolicy, ClimbsEveryRungThatIsAllowed) {
+TEST(RecoveryPolicy, TakesEveryStepThatIsAllowed) {
     using enum Recovery;
     using testing::ElementsAre;
-    const rig::RecoveryPolicy::Means all{.restarts = 2, .back_off = true, .reset = true, .reboot = true};
-    EXPECT_THAT(cures_for({}, all),
-                ElementsAre(restart, restart, back_off, back_off, reset, reboot, set_aside));
-    EXPECT_THAT(cures_for({}, {}), ElementsAre(restart, restart, restart, set_aside));
-    EXPECT_THAT(cures_for({.least_recovery = reset}, all),
-                ElementsAre(reset, reboot, restart, restart, back_off, back_off, set_aside));
-    EXPECT_THAT(cures_for({.least_recovery = reboot}, all), ElementsAre(reboot, set_aside));
-    EXPECT_THAT(cures_for({.kind = FaultKind::slow}, {.restarts = 1}), ElementsAre(restart, tolerate));
+    const rig::RecoveryPolicy::Allowed all{.restarts = 2, .back_off = true, .reset = true, .reboot = true};
+    EXPECT_THAT(steps_for({}, all),
+                ElementsAre(restart, restart, back_off, back_off, reset, reboot, disable));
+    EXPECT_THAT(steps_for({}, {}), ElementsAre(restart, restart, restart, disable));
+    EXPECT_THAT(steps_for({.least_recovery = reset}, all),
+                ElementsAre(reset, reboot, restart, restart, back_off, back_off, disable));
+    EXPECT_THAT(steps_for({.least_recovery = reboot}, all), ElementsAre(reboot, disable));
+    EXPECT_THAT(steps_for({.kind = FaultKind::slow}, {.restarts = 1}), ElementsAre(restart, tolerate));
 }
 
 TEST(RecoveryPolicy, StartsAnewAfterCalmMining) {
     rig::RecoveryPolicy policy;
-    const rig::RecoveryPolicy::Means means{.restarts = 1};
-    EXPECT_EQ(policy.climb({}, means), Recovery::restart);
+    const rig::RecoveryPolicy::Allowed allowed{.restarts = 1};
+    EXPECT_EQ(policy.next_step({}, allowed), Recovery::restart);
     policy.mined_for(29min, 30min);
-    EXPECT_EQ(policy.climb({}, means), Recovery::set_aside);
+    EXPECT_EQ(policy.next_step({}, allowed), Recovery::disable);
     policy.mined_for(29min, 30min);
-    EXPECT_EQ(policy.climb({}, means), Recovery::set_aside);
+    EXPECT_EQ(policy.next_step({}, allowed), Recovery::disable);
     policy.mined_for(30min, 30min);
-    EXPECT_EQ(policy.climb({}, means), Recovery::restart);
+    EXPECT_EQ(policy.next_step({}, allowed), Recovery::restart);
 }
 
-TEST(RecoveryPolicy, SetsACardAsideForSecondsThenMinutesThenTheLongestWait) {
+TEST(RecoveryPolicy, DisablesACardForSecondsThenMinutesThenTheLongestWait) {
     rig::RecoveryPolicy policy;
     std::vector<Duration> waits(8);
-    std::ranges::generate(waits, [&] { return policy.next_time_aside(1h); });
+    std::ranges::generate(waits, [&] { return policy.next_disabled_time(1h); });
     EXPECT_THAT(waits, testing::ElementsAre(5s, 15s, 45s, 135s, 405s, 1215s, 1h, 1h));
     policy.mined_for(30min, 30min);
-    EXPECT_EQ(policy.next_time_aside(1h), 5s);
+    EXPECT_EQ(policy.next_disabled_time(1h), 5s);
 }
 
 TEST(RecoveryPolicy, NeverDoesWhatIsNotAllowedNorAnythingHarshTwice) {
@@ -65,15 +65,15 @@ TEST(RecoveryPolicy, NeverDoesWhatIsNotAllowedNorAnythingHarshTwice) {
         rig::RecoveryPolicy policy;
         std::map<Recovery, size_t> times;
         for (int step = 0; step < 20; ++step) {
-            const rig::RecoveryPolicy::Means means{3, random() % 2 == 0, random() % 2 == 0,
-                                                   random() % 2 == 0};
+            const rig::RecoveryPolicy::Allowed allowed{3, random() % 2 == 0, random() % 2 == 0,
+                                                       random() % 2 == 0};
             const Recovery least = std::array{Recovery::restart, Recovery::restart, Recovery::reset,
                                               Recovery::reboot}[random() % 4];
-            const Recovery recovery = policy.climb({.least_recovery = least}, means);
+            const Recovery recovery = policy.next_step({.least_recovery = least}, allowed);
             ++times[recovery];
-            ASSERT_TRUE(recovery != Recovery::back_off || means.back_off);
-            ASSERT_TRUE(recovery != Recovery::reset || means.reset);
-            ASSERT_TRUE(recovery != Recovery::reboot || means.reboot);
+            ASSERT_TRUE(recovery != Recovery::back_off || allowed.back_off);
+            ASSERT_TRUE(recovery != Recovery::reset || allowed.reset);
+            ASSERT_TRUE(recovery != Recovery::reboot || allowed.reboot);
             ASSERT_TRUE(least != Recovery::restart || times[Recovery::restart] == 3 ||
                         recovery == Recovery::restart);
             policy.mined_for(1min, 30min);

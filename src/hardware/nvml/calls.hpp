@@ -34,7 +34,7 @@ inline constexpr unsigned slowdown_threshold = 1;
 inline constexpr unsigned memory_temp_field = 82;
 inline constexpr unsigned recovery_action_field = 230;
 inline constexpr unsigned long long xid_event = 0x8;
-/// The board's own brake, the driver's and the board's for heat, and the power supply's.
+/// Hardware slowdown, thermal slowdown by the driver and by the board, and the power supply's brake.
 inline constexpr unsigned long long slowdown_reasons = 0x8 | 0x20 | 0x40 | 0x80;
 inline constexpr unsigned text_size = 96;
 

@@ -26,7 +26,7 @@ struct Problem {
 /// A problem that lasts: an incident with a start and an end, and meanwhile a notice in the status.
 class Condition {
 public:
-    /// One that is over within `grace` goes untold.
+    /// One that is over within `grace` is not reported.
     Condition(platform::Loop& loop, IncidentLog& incidents, Duration grace = {});
     Condition(const Condition&) = delete;
     Condition& operator=(const Condition&) = delete;

@@ -14,7 +14,7 @@
 namespace adit::rig {
 
 /// Tells the owner what went wrong: in the log, in a record that survives a reboot, and by webhook. One that
-/// repeats is counted and not sent again, which spares the stick and the phone.
+/// repeats is counted and not sent again, which saves writes to the disk and alerts to the phone.
 class IncidentLog {
 public:
     static constexpr size_t capacity = 200;
@@ -22,7 +22,7 @@ public:
     /// Names an incident of the record while it is there.
     using Id = uint64_t;
 
-    /// Takes up the stored record, and from then on hears of all trouble with that folder.
+    /// Loads the stored record, and from then on reports all trouble with that folder.
     IncidentLog(platform::StateFolder& state, const config::Config& config);
     IncidentLog(const IncidentLog&) = delete;
     IncidentLog& operator=(const IncidentLog&) = delete;

@@ -12,7 +12,7 @@ constexpr int absences_of_a_lost_card = 5;
 /// The first may have been on its way before the helper heard of a change.
 constexpr int readings_to_see_a_change = 2;
 
-/// A card is not left idle for a helper that is away. Samples of the dataset are checked in any case.
+/// A card is not left idle for a helper that is absent. Samples of the dataset are checked in any case.
 constexpr Duration longest_wait_to_build = std::chrono::seconds(15);
 
 std::optional<double> unless_off(std::optional<double> stop_c) {
@@ -126,7 +126,7 @@ std::optional<Fault> CardControls::take(const std::vector<hardware::Reading>& re
         if (!ranges_ || reading_->temp_c) ranges_ = reading_->ranges;
         has_memory_sensor_ = has_memory_sensor_ || reading_->memory_temp_c;
         if (build_) ++build_->readings;
-        // After a change that failed the helper tells no offset, and the old one may still hold.
+        // After a change that failed the helper reports no offset, and the old one may still hold.
         const std::optional<int> offset = reading_->in_force.value_or(hardware::Controls{}).memory_offset_mhz;
         if (offset || !wanted_controls().memory_offset_mhz) memory_offset_in_force_ = offset.value_or(0);
     } else if (ranges_ && hardware::lists_cards_of(readings, driver_) &&
@@ -156,12 +156,12 @@ bool CardControls::can_back_off() const {
 }
 
 void CardControls::back_off() {
-    machine_.memory().set_back_off(stored_key(), {overclock_text(), steps_backed_off() + 1});
+    machine_.state().set_back_off(stored_key(), {overclock_text(), steps_backed_off() + 1});
     apply(algorithm_);
 }
 
 int CardControls::steps_backed_off() const {
-    const WatchdogState::BackOff remembered = machine_.memory().back_off(stored_key());
+    const WatchdogState::BackOff remembered = machine_.state().back_off(stored_key());
     return remembered.overclock == overclock_text() ? remembered.steps : 0;
 }
 

@@ -46,8 +46,8 @@ public:
     /// Why the card has to pause, if it is too hot.
     std::optional<Problem> check_heat(const std::string& label);
 
-    /// Takes a memory offset above 0 off until `end_dataset_build`: one that mines soundly can still spoil a
-    /// dataset. Returns whether the build may start; ask again if not.
+    /// Takes a memory offset above 0 off until `end_dataset_build`: one that is stable in mining can still
+    /// corrupt a dataset. Returns whether the build may start; ask again if not.
     bool begin_dataset_build();
     void end_dataset_build();
 
@@ -61,7 +61,7 @@ public:
     bool hot() const { return core_heat_.hot() || memory_heat_.hot(); }
     bool has_memory_overclock() const { return memory_offset_in_force_ > 0; }
 
-    /// Whether a temperature that it ought to tell is unknown.
+    /// Whether a temperature that it ought to report is unknown.
     bool lacks_temperature() const;
 
     bool lost() const { return health_ == hardware::Reading::Health::lost; }
@@ -96,7 +96,7 @@ private:
     Thermostat core_heat_;
     Thermostat memory_heat_;
     std::optional<DatasetBuild> build_;
-    int memory_offset_in_force_ = 0;  ///< As the helper last told.
+    int memory_offset_in_force_ = 0;  ///< As the helper last reported.
 };
 
 }  // namespace adit::rig

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "platform/text.hpp"
+
 namespace adit::rig {
 namespace {
 
@@ -46,19 +48,18 @@ void HardwareNotices::check_temperatures(const std::map<size_t, Card>& cards) {
     has_heard_ = has_heard_ || is_any_read || !troubles_.empty() ||
                  loop_.now() - started_at_ >= time_to_open_the_driver;
 
-    std::string numbers;
+    std::vector<std::string> numbers;
     for (const auto& [index, card] : cards) {
         const CardControls& hardware = card.hardware();
         const bool is_card = !hardware.identity().pci.empty() || (has_nvml_stand_in() && !is_any_read);
-        if (has_heard_ && is_card && hardware.lacks_temperature())
-            numbers += formatted("{}{}", numbers.empty() ? "" : ", ", index);
+        if (has_heard_ && is_card && hardware.lacks_temperature()) numbers.push_back(std::to_string(index));
     }
     if (numbers.empty()) return no_temperature_.clear();
 
     const std::string text = formatted(
         "a temperature of card {} cannot be read; the driver runs the fans, and a card that was hot stays "
         "paused",
-        numbers);
+        platform::joined({numbers.begin(), numbers.end()}));
     no_temperature_.set(
         {.kind = "hardware", .subject = "rig", .text = text, .topic = "no temperature", .notice = text});
 }

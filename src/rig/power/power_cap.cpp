@@ -30,7 +30,7 @@ void share_out(double cap_w, std::map<size_t, Card>& cards) {
         if (!need) {
             card.set_power_share(std::nullopt, unknown_limit);
         } else if (card.is_set_aside()) {
-            card.set_power_share(need->least_w, "it is set aside");
+            card.set_power_share(need->least_w, "it is disabled");
         } else {
             // A card that is being tuned is served first, as it can do with no less.
             const auto place = card.is_experimenting() ? 0 : std::ssize(sharing);

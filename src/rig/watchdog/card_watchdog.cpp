@@ -8,7 +8,7 @@ namespace {
 /// A driver's event comes up to this long after the worker's fault that it explains.
 constexpr Duration event_delay = std::chrono::seconds(3);
 
-/// A reboot that comes about has ended the miner by then.
+/// A reboot that works has ended the miner by then.
 constexpr Duration time_to_reboot = std::chrono::minutes(2);
 
 Duration restart_delay(size_t restarts) {
@@ -18,40 +18,41 @@ Duration restart_delay(size_t restarts) {
 }  // namespace
 
 CardWatchdog::CardWatchdog(platform::Loop& loop, const config::Watchdog& limits, WorkerProcess& worker,
-                           CardControls& hardware, Machine& machine, IncidentLog& incidents, Excuse excuse)
+                           CardControls& hardware, Machine& machine, IncidentLog& incidents,
+                           IsTrialFault is_trial_fault)
     : limits_(limits),
       worker_(worker),
       hardware_(hardware),
       machine_(machine),
       incidents_(incidents),
-      excuse_(std::move(excuse)),
-      aside_(loop, incidents),
+      is_trial_fault_(std::move(is_trial_fault)),
+      disabled_(loop, incidents),
       start_timer_(loop, [this] { start_worker(); }) {}
 
 std::optional<Recovery> CardWatchdog::treat(const Fault& fault) {
-    const bool excused = excuse_(fault);
-    // One fault often shows in several ways. Only worse news changes a cure that is under way.
+    const bool in_trial = is_trial_fault_(fault);
+    // One fault often shows in several ways. Only worse news changes a recovery that is under way.
     if (recovery_ && (resetting_ || fault.least_recovery <= fault_.least_recovery)) {
         report(fault, "");
         return std::nullopt;
     }
-    // Such a fault gets the mildest cure that can help, and is not held against the config's settings.
-    RecoveryPolicy spare;
+    // A trial's fault gets the mildest step that can help, and is not held against the config's settings.
+    RecoveryPolicy trial_policy;
     const bool is_own = !machine_.driver_needs_reboot;
     const Recovery recovery =
-        (excused ? spare : policy_)
-            .climb(fault, {.restarts = excused ? 1 : limits_.restarts,
-                           .back_off = is_own && hardware_.can_back_off(),
-                           .reset = is_own && limits_.recovery.reset && !hardware_.identity().pci.empty(),
-                           .reboot = is_own && machine_.may_reboot()});
-    begin(recovery, excused
+        (in_trial ? trial_policy : policy_)
+            .next_step(fault, {.restarts = in_trial ? 1 : limits_.restarts,
+                               .back_off = is_own && hardware_.can_back_off(),
+                               .reset = is_own && limits_.recovery.reset && !hardware_.identity().pci.empty(),
+                               .reboot = is_own && machine_.may_reboot()});
+    begin(recovery, in_trial
                         ? Fault{fault.kind, fault.text + " while it was being tuned", fault.least_recovery}
                         : fault);
     return recovery;
 }
 
 void CardWatchdog::give_up(const Fault& fault) {
-    begin(Recovery::set_aside, fault);
+    begin(Recovery::disable, fault);
 }
 
 void CardWatchdog::handle_event(const hardware::DriverEvent& event) {
@@ -61,7 +62,7 @@ void CardWatchdog::handle_event(const hardware::DriverEvent& event) {
         case Severity::info: return log::info("{}: {}", worker_.device().label(), event.text);
         case Severity::warning: return report(fault, "");
         case Severity::needs_restart:
-            if (Clock::now() < treated_at_ + event_delay) return report(fault, "");
+            if (Clock::now() < recovery_began_at_ + event_delay) return report(fault, "");
             break;
         case Severity::needs_reset: fault.least_recovery = Recovery::reset; break;
         case Severity::needs_reboot: fault.least_recovery = Recovery::reboot; break;
@@ -70,36 +71,35 @@ void CardWatchdog::handle_event(const hardware::DriverEvent& event) {
 }
 
 void CardWatchdog::begin(Recovery recovery, const Fault& fault) {
-    if (recovery == Recovery::reboot) time_aside_ = time_to_reboot;
-    if (recovery == Recovery::set_aside) time_aside_ = policy_.next_time_aside(limits_.retry);
+    if (recovery == Recovery::reboot) disabled_time_ = time_to_reboot;
+    if (recovery == Recovery::disable) disabled_time_ = policy_.next_disabled_time(limits_.retry);
     // One that is off the bus is tried as soon as it is back.
-    time_aside_ = hardware_.lost() ? limits_.retry : std::min(time_aside_, limits_.retry);
+    disabled_time_ = hardware_.lost() ? limits_.retry : std::min(disabled_time_, limits_.retry);
 
     switch (recovery) {
-        case Recovery::tolerate: return report(fault, "; no cure has helped, so it mines on like that");
-        case Recovery::restart: report(fault, "; starting it again"); break;
+        case Recovery::tolerate: return report(fault, "; no recovery step has helped, so it keeps mining");
+        case Recovery::restart: report(fault, "; restarting it"); break;
         case Recovery::back_off:
             hardware_.back_off();
-            report(fault,
-                   hardware_.can_back_off() ? "; halving its overclock" : "; taking off its overclock");
+            report(fault, hardware_.can_back_off() ? "; halving its overclock" : "; removing its overclock");
             break;
         case Recovery::reset: report(fault, "; resetting it"); break;
         case Recovery::reboot:
             incidents_.report(problem(fault, "; rebooting", log::Level::error));
             machine_.reboot();
             break;
-        case Recovery::set_aside: {
-            Problem aside = problem(fault, "; setting it aside", log::Level::error);
-            aside.text += " for " + platform::duration_text(time_aside_);
-            aside.notice = "";  // the card's `fault` gives one
-            aside_.set(aside);
+        case Recovery::disable: {
+            Problem disabled = problem(fault, "; disabling it", log::Level::error);
+            disabled.text += " for " + platform::duration_text(disabled_time_);
+            disabled.notice = "";  // the card's `fault` gives one
+            disabled_.set(disabled);
             break;
         }
     }
     recovery_ = recovery;
     fault_ = fault;
-    treated_at_ = Clock::now();
-    aside_because_ = recovery >= Recovery::reboot ? fault.text : "";
+    recovery_began_at_ = Clock::now();
+    disabled_reason_ = recovery >= Recovery::reboot ? fault.text : "";
     start_timer_.stop();
     worker_.stop();
     if (worker_.state() == WorkerProcess::State::off) worker_ended();
@@ -107,7 +107,7 @@ void CardWatchdog::begin(Recovery recovery, const Fault& fault) {
 
 void CardWatchdog::worker_ended() {
     if (recovery_ == Recovery::reset) return reset_card();
-    start_timer_.start(recovery_ >= Recovery::reboot ? time_aside_ : restart_delay(policy_.restarts()));
+    start_timer_.start(recovery_ >= Recovery::reboot ? disabled_time_ : restart_delay(policy_.restarts()));
 }
 
 void CardWatchdog::reset_card() {
@@ -124,13 +124,13 @@ void CardWatchdog::reset_card() {
 }
 
 void CardWatchdog::retry_now() {
-    if (!aside_because_.empty() && start_timer_.running()) start_timer_.start({});
+    if (!disabled_reason_.empty() && start_timer_.running()) start_timer_.start({});
 }
 
 void CardWatchdog::start_worker() {
     recovery_.reset();
-    aside_because_.clear();
-    aside_.clear();
+    disabled_reason_.clear();
+    disabled_.clear();
     worker_.start();
 }
 

@@ -6,21 +6,22 @@
 
 namespace adit::rig {
 
-/// Treats one card's faults: it ends the worker, carries out the cure that the ladder chooses, and starts
-/// another.
+/// Handles one card's faults: it ends the worker, carries out the step that the recovery policy chooses, and
+/// starts another.
 class CardWatchdog {
 public:
-    /// Hears of each fault first, and returns whether it came of a setting that was only being tried.
-    using Excuse = std::function<bool(const Fault&)>;
+    /// Is given each fault first, and returns whether it came of a setting that the tuner was trying.
+    using IsTrialFault = std::function<bool(const Fault&)>;
 
     /// `limits` may change while it lives.
     CardWatchdog(platform::Loop& loop, const config::Watchdog& limits, WorkerProcess& worker,
-                 CardControls& hardware, Machine& machine, IncidentLog& incidents, Excuse excuse);
+                 CardControls& hardware, Machine& machine, IncidentLog& incidents,
+                 IsTrialFault is_trial_fault);
 
-    /// Returns the cure, if it began one.
+    /// Returns the recovery step, if it began one.
     std::optional<Recovery> treat(const Fault& fault);
 
-    /// For a fault that goes with work which the card has left. It is no step on the ladder.
+    /// For a fault that goes with work which the card has left. The recovery policy does not count it.
     void start_afresh(const Fault& fault) { begin(Recovery::restart, fault); }
 
     void give_up(const Fault& fault);
@@ -28,14 +29,14 @@ public:
     void worker_ended();
     void mined_for(Duration time) { policy_.mined_for(time, limits_.calm); }
 
-    /// Tries a card that was set aside again, without waiting for its time.
+    /// Tries a disabled card again, without waiting for its time.
     void retry_now();
 
     /// The fault for which it is without a worker at present; null if it has one.
     const Fault* fault_in_treatment() const { return recovery_ ? &fault_ : nullptr; }
 
-    /// Why the card is set aside; empty if it is not.
-    const std::string& aside_because() const { return aside_because_; }
+    /// Why the card is disabled; empty if it is not.
+    const std::string& aside_because() const { return disabled_reason_; }
 
 private:
     void begin(Recovery recovery, const Fault& fault);
@@ -52,15 +53,15 @@ private:
     CardControls& hardware_;
     Machine& machine_;
     IncidentLog& incidents_;
-    Excuse excuse_;
+    IsTrialFault is_trial_fault_;
     RecoveryPolicy policy_;
 
     std::optional<Recovery> recovery_;  ///< Until the next worker starts.
-    Fault fault_;                       ///< The last that was treated.
-    Instant treated_at_ = Instant::min();
-    std::string aside_because_;
-    Duration time_aside_{};
-    Condition aside_;
+    Fault fault_;                       ///< The last that led to a recovery step.
+    Instant recovery_began_at_ = Instant::min();
+    std::string disabled_reason_;
+    Duration disabled_time_{};
+    Condition disabled_;
     std::shared_ptr<CardWatchdog*> resetting_;  ///< The helper's answer may outlive this object.
     platform::Timer start_timer_;
 };

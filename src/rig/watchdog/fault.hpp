@@ -5,9 +5,8 @@
 
 namespace adit::rig {
 
-/// The watchdog's cures, from the mildest. `tolerate` stands for `set_aside` where a card still does some
-/// work.
-enum class Recovery { restart, back_off, reset, reboot, set_aside, tolerate };
+/// The recovery steps, from the mildest. `tolerate` replaces `disable` where a card still does some work.
+enum class Recovery { restart, back_off, reset, reboot, disable, tolerate };
 
 struct Fault {
     enum class Kind { worker, stall, slow, wrong, driver_event, missing };

@@ -10,7 +10,7 @@ namespace {
 
 constexpr Duration wrong_span = std::chrono::seconds(60);
 
-/// A sound card gives about one result a second, whatever the pool's difficulty.
+/// A healthy card gives about one result a second, whatever the pool's difficulty.
 constexpr Duration longest_without_result = std::chrono::minutes(3);
 
 /// A card is slow when it has been so in this many windows in a row.
@@ -44,7 +44,7 @@ std::optional<Fault> FaultDetector::judge_results(const Sample& sample, const co
     if (sample.verified != last_.verified) verified_at_ = now;
     if (now - verified_at_ < longest_without_result) return std::nullopt;
     verified_at_ = now;
-    return Fault{Fault::Kind::wrong, "it finishes batches, but has found no right result for " +
+    return Fault{Fault::Kind::wrong, "it finishes batches, but has found no valid result for " +
                                          platform::duration_text(longest_without_result)};
 }
 

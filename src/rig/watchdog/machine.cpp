@@ -10,7 +10,7 @@ constexpr Duration reboot_notice = std::chrono::seconds(2);
 constexpr Duration least_reboot_gap = std::chrono::minutes(5);
 
 /// By time spent running, as a rig's calendar may start anew at each boot.
-constexpr Duration reboots_forgiven_after = std::chrono::hours(24);
+constexpr Duration reboot_count_lifetime = std::chrono::hours(24);
 
 }  // namespace
 
@@ -21,15 +21,15 @@ Machine::Machine(const platform::StateFolder& state, hardware::Link::Options hel
       events_(std::move(events)),
       limits_(limits),
       incidents_(incidents),
-      memory_(state),
+      state_(state),
       reboot_timer_(loop_,
                     [this] {
                         link_->reboot([this](const std::optional<std::string>& failure) {
                             if (failure) reboot_failed(*failure);
                         });
                     }),
-      forgiving_timer_(loop_, [this] { memory_.set_reboots(0); }) {
-    if (memory_.reboots() > 0) forgiving_timer_.start(reboots_forgiven_after);
+      count_reset_timer_(loop_, [this] { state_.set_reboots(0); }) {
+    if (state_.reboots() > 0) count_reset_timer_.start(reboot_count_lifetime);
 }
 
 void Machine::use_helper() {
@@ -45,20 +45,20 @@ void Machine::reset(const std::string& pci, hardware::Link::Outcome outcome) {
 }
 
 bool Machine::may_reboot() const {
-    return limits_.recovery.reboot && memory_.reboots() < limits_.max_reboots &&
+    return limits_.recovery.reboot && state_.reboots() < limits_.max_reboots &&
            Clock::now() >= next_reboot_at_;
 }
 
 void Machine::reboot() {
     next_reboot_at_ = Clock::now() + least_reboot_gap;
-    forgiving_timer_.start(reboots_forgiven_after);
-    memory_.set_reboots(memory_.reboots() + 1, [this](const std::optional<std::string>& failure) {
+    count_reset_timer_.start(reboot_count_lifetime);
+    state_.set_reboots(state_.reboots() + 1, [this](const std::optional<std::string>& failure) {
         if (failure) {
-            memory_.set_reboots(std::max<size_t>(memory_.reboots(), 1) - 1);
+            state_.set_reboots(std::max<size_t>(state_.reboots(), 1) - 1);
             return reboot_failed("it could not be counted, since " + *failure);
         }
         incidents_.report({"reboot", "rig",
-                           formatted("reboot {} of at most {}", memory_.reboots(), limits_.max_reboots),
+                           formatted("reboot {} of at most {}", state_.reboots(), limits_.max_reboots),
                            log::Level::error});
         incidents_.save();
         reboot_timer_.start(reboot_notice);

@@ -21,7 +21,7 @@ public:
 
     bool may_reboot() const;
 
-    /// Only once the reboot is counted on disk. If it does not come about, an incident says why.
+    /// Only once the reboot is counted on disk. If it does not happen, an incident says why.
     void reboot();
 
     /// The helper's, that last at present.
@@ -35,7 +35,7 @@ public:
     /// The same, and nothing but a reboot will help. No card is then to blame for its faults.
     bool driver_needs_reboot = false;
 
-    WatchdogState& memory() { return memory_; }
+    WatchdogState& state() { return state_; }
 
 private:
     void reboot_failed(const std::string& reason);
@@ -45,11 +45,11 @@ private:
     hardware::Link::Events events_;
     const config::Watchdog& limits_;
     IncidentLog& incidents_;
-    WatchdogState memory_;
+    WatchdogState state_;
     std::optional<hardware::Link> link_;
     Instant next_reboot_at_;
     platform::Timer reboot_timer_;
-    platform::Timer forgiving_timer_;
+    platform::Timer count_reset_timer_;
 };
 
 }  // namespace adit::rig

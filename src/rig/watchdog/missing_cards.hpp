@@ -10,7 +10,7 @@ class MissingCards {
 public:
     MissingCards(platform::Loop& loop, Machine& machine, IncidentLog& incidents);
 
-    /// Only a shortage at the start leads to a reboot: one that an edit brings is more likely a slip.
+    /// Only a shortage at the start leads to a reboot: one that an edit brings is more likely a typo.
     void check(const config::Config& config, const Selection& selection);
 
     /// Empty if none is missing.

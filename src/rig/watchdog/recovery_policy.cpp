@@ -2,8 +2,8 @@
 
 namespace adit::rig {
 
-Recovery RecoveryPolicy::climb(const Fault& fault, const Means& means) {
-    const Recovery recovery = choose(fault, means);
+Recovery RecoveryPolicy::next_step(const Fault& fault, const Allowed& allowed) {
+    const Recovery recovery = choose(fault, allowed);
     calm_for_ = {};
     if (recovery == Recovery::restart) ++restarts_;
     was_reset_ = was_reset_ || recovery == Recovery::reset;
@@ -11,23 +11,23 @@ Recovery RecoveryPolicy::climb(const Fault& fault, const Means& means) {
     return recovery;
 }
 
-Recovery RecoveryPolicy::choose(const Fault& fault, const Means& means) const {
-    const bool may_reset = means.reset && !was_reset_;
-    const bool may_reboot = means.reboot && !was_rebooted_;
-    // Where the cure that is called for is not allowed, a milder one costs less than giving up.
+Recovery RecoveryPolicy::choose(const Fault& fault, const Allowed& allowed) const {
+    const bool may_reset = allowed.reset && !was_reset_;
+    const bool may_reboot = allowed.reboot && !was_rebooted_;
+    // Where the step that is called for is not allowed, a milder one costs less than giving up.
     const Recovery least = fault.least_recovery == Recovery::reset && !may_reset && !may_reboot
                                ? Recovery::restart
                                : fault.least_recovery;
-    if (least <= Recovery::restart && restarts_ < means.restarts) return Recovery::restart;
-    if (least <= Recovery::back_off && means.back_off) return Recovery::back_off;
+    if (least <= Recovery::restart && restarts_ < allowed.restarts) return Recovery::restart;
+    if (least <= Recovery::back_off && allowed.back_off) return Recovery::back_off;
     if (least <= Recovery::reset && may_reset) return Recovery::reset;
     if (least <= Recovery::reboot && may_reboot) return Recovery::reboot;
-    return fault.kind == Fault::Kind::slow ? Recovery::tolerate : Recovery::set_aside;
+    return fault.kind == Fault::Kind::slow ? Recovery::tolerate : Recovery::disable;
 }
 
-Duration RecoveryPolicy::next_time_aside(Duration longest) {
-    const Duration time = std::min(time_aside_, longest);
-    time_aside_ = 3 * time;
+Duration RecoveryPolicy::next_disabled_time(Duration longest) {
+    const Duration time = std::min(disabled_time_, longest);
+    disabled_time_ = 3 * time;
     return time;
 }
 

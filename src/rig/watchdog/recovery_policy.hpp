@@ -5,34 +5,35 @@
 
 namespace adit::rig {
 
-/// Chooses the cure for each fault of one card: a harsher one each time, until the card has mined calmly.
+/// Chooses the recovery step for each fault of one card: a more drastic one each time, until the card has
+/// mined for `calm_s` without a fault.
 class RecoveryPolicy {
 public:
     /// What can be done at this moment.
-    struct Means {
+    struct Allowed {
         size_t restarts = 3;
         bool back_off = false;  ///< Whether there is an overclock left.
         bool reset = false;
         bool reboot = false;
     };
 
-    Recovery climb(const Fault& fault, const Means& means);
+    Recovery next_step(const Fault& fault, const Allowed& allowed);
     void mined_for(Duration time, Duration calm);
 
     /// How many restarts it has chosen since the card was last calm.
     size_t restarts() const { return restarts_; }
 
-    /// How long to set the card aside: seconds at first, and three times as long each time until it is calm.
-    Duration next_time_aside(Duration longest);
+    /// How long to disable the card: seconds at first, and three times as long each time until it is calm.
+    Duration next_disabled_time(Duration longest);
 
 private:
-    Recovery choose(const Fault& fault, const Means& means) const;
+    Recovery choose(const Fault& fault, const Allowed& allowed) const;
 
     size_t restarts_ = 0;
     bool was_reset_ = false;
     bool was_rebooted_ = false;
     Duration calm_for_{};
-    Duration time_aside_ = std::chrono::seconds(5);
+    Duration disabled_time_ = std::chrono::seconds(5);
 };
 
 }  // namespace adit::rig

@@ -6,13 +6,13 @@
 namespace adit::rig {
 namespace {
 
-constexpr const char* memory_file = "watchdog";
+constexpr const char* watchdog_file = "watchdog";
 
 }  // namespace
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WatchdogState::BackOff, overclock, steps)
 
-WatchdogState::WatchdogState(const platform::StateFolder& state) : file_(state, memory_file) {
+WatchdogState::WatchdogState(const platform::StateFolder& state) : file_(state, watchdog_file) {
     const auto read = [this](const std::string& text) {
         const nlohmann::json json = nlohmann::json::parse(text);
         reboots_ = json.at("reboots");
