@@ -21,7 +21,7 @@ groups:
         for: 5m
         labels: {severity: critical}
         annotations:
-          summary: "{{ $labels.instance }} has {{ $value }} of its cards missing or set aside"
+          summary: "{{ $labels.instance }} has {{ $value }} of its cards missing or disabled"
 
       # The usual rate is one that the card has reached, with this algorithm, for a tenth of the last day.
       - alert: AditRateLow

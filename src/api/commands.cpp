@@ -23,8 +23,8 @@ rig::Snapshot whole_snapshot(const rig::Supervisor& supervisor, const rig::LiveC
     return snapshot;
 }
 
-void carry_out(const Request& request, rig::Supervisor& supervisor, rig::LiveConfig& config,
-               const ControlServer::Reply& reply) {
+void execute(const Request& request, rig::Supervisor& supervisor, rig::LiveConfig& config,
+             const ControlServer::Reply& reply) {
     const auto succeed = [reply](const rig::LiveConfig::Outcome& outcome) {
         reply(answer_line({outcome.text, outcome.warnings}));
     };

@@ -311,7 +311,7 @@ void define_commands(CLI::App& app, Invocation& invocation) {
     add_socket(status_command, options.mining);
 
     add_socket(add("pause", pause, "Have the running miner idle its cards"), options.mining);
-    add_socket(add("resume", resume, "End a pause, and try the cards that were set aside"), options.mining);
+    add_socket(add("resume", resume, "End a pause, and try the disabled cards"), options.mining);
     add_socket(add("reload", reload, "Have the running miner read its config again"), options.mining);
 
     CLI::App& incidents_command = add("incidents", incidents, "List what has gone wrong");

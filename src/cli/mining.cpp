@@ -22,7 +22,7 @@ Mining::Mining(Session& session, const config::Config& config, rig::ConfigSource
               live_config_.share_accepted();
               if (supervisor_.accepted() == limit) stop("the limit of shares is reached");
           },
-          [this](const rig::DeadEnd& dead_end) { live_config_.turn_back(dead_end); }),
+          [this](const rig::DeadEnd& dead_end) { live_config_.use_last_good(dead_end); }),
       live_config_(loop_, std::move(source), supervisor_,
                    [this] { ports_.configure(supervisor_.config().api); }),
       ports_(
@@ -30,7 +30,7 @@ Mining::Mining(Session& session, const config::Config& config, rig::ConfigSource
       hang_ups_(loop_, SIGHUP, [this] { hung_up(); }),
       control_(loop_, sockets,
                [this](const api::Request& request, const api::ControlServer::Reply& reply) {
-                   api::carry_out(request, supervisor_, live_config_, reply);
+                   api::execute(request, supervisor_, live_config_, reply);
                }),
       time_limit_(loop_, [this] { stop("the time limit is reached"); }) {
     if (options.time_limit_s > 0) time_limit_.start(from_seconds(options.time_limit_s));
@@ -59,8 +59,8 @@ void Mining::run() {
 }
 
 void Mining::hung_up() {
-    api::carry_out({api::Request::Command::reload}, supervisor_, live_config_,
-                   [](const std::string& /*answer*/) {});
+    api::execute({api::Request::Command::reload}, supervisor_, live_config_,
+                 [](const std::string& /*answer*/) {});
 }
 
 void Mining::stop(const char* why) {

@@ -37,7 +37,7 @@ struct Watchdog {
     /// After this much mining without a fault, a card's next fault is a first one again.
     Duration calm = std::chrono::minutes(30);
     size_t restarts = 3;                     ///< Before anything harsher.
-    Duration retry = std::chrono::hours(1);  ///< The longest that a card is set aside.
+    Duration retry = std::chrono::hours(1);  ///< The longest that a card is disabled.
     size_t max_reboots = 3;
     hardware::RecoverySettings recovery;
 

@@ -56,7 +56,7 @@ CardMonitor::Sample CardMonitor::measure(Driver& driver, const std::string& pci,
         if (sample.reading->health != Reading::Health::lost) return sample;
     } catch (const CardError& error) {
         sample.health = error.health();
-        if (sample.health == Reading::Health::sound) sample.failure = error.what();
+        if (sample.health == Reading::Health::healthy) sample.failure = error.what();
     } catch (const std::runtime_error& error) {
         sample.failure = error.what();
     }
@@ -67,7 +67,7 @@ CardMonitor::Sample CardMonitor::measure(Driver& driver, const std::string& pci,
 
 void CardMonitor::take(const Sample& sample) {
     if (access_ == Access::open) {
-        const bool was_healthy = reading_.health == Reading::Health::sound;
+        const bool was_healthy = reading_.health == Reading::Health::healthy;
         read_failure_ = sample.failure;
         if (sample.reading && sample.reading->health != Reading::Health::lost) {
             reading_ = *sample.reading;
@@ -76,7 +76,7 @@ void CardMonitor::take(const Sample& sample) {
             reading_.health = sample.reading ? sample.reading->health : sample.health;
             drop_measurements();
         }
-        if (!was_healthy && reading_.health == Reading::Health::sound) setter_.forget();
+        if (!was_healthy && reading_.health == Reading::Health::healthy) setter_.forget();
     }
     for (const DriverEvent& event : sample.events) events_.on_event(event);
     advance();

@@ -30,7 +30,7 @@ public:
     void set_access(Access access);
 
     /// After a reset that succeeded, until the card says otherwise.
-    void assume_healthy() { reading_.health = Reading::Health::sound; }
+    void assume_healthy() { reading_.health = Reading::Health::healthy; }
 
     bool is_closed() const { return !sensor_open_ && !sensor_thread_.busy() && !setter_.busy(); }
     const Driver& driver() const { return *driver_; }
@@ -43,7 +43,7 @@ private:
         std::optional<Reading> reading;  ///< Absent if the card could not be opened.
         std::vector<DriverEvent> events;
         std::string failure;
-        Reading::Health health = Reading::Health::sound;
+        Reading::Health health = Reading::Health::healthy;
     };
 
     static Sample measure(Driver& driver, const std::string& pci, std::unique_ptr<Sensor>& sensor);

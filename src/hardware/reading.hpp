@@ -8,12 +8,12 @@ namespace adit::hardware {
 
 /// One card at one moment. What the driver does not report is absent.
 struct Reading {
-    enum class Health { sound, needs_reset, lost };
+    enum class Health { healthy, needs_reset, lost };
 
     std::string pci;   ///< In lower case, such as "0000:0a:00.0".
     std::string uuid;  ///< Empty for a card that has none.
     std::string name;
-    Health health = Health::sound;
+    Health health = Health::healthy;
     /// One card's fatal error can make all of a driver's cards say this, also those that go on working.
     bool reboot_advised = false;
     std::optional<double> temp_c;

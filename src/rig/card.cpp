@@ -92,22 +92,22 @@ void Card::set_power_share(std::optional<double> limit_w, const std::string& hol
     if (hardware_.set_power_share(limit_w)) configure(algorithm_);
     if (std::exchange(hold_, hold) == hold) return;
     worker_.replace_work();
-    if (hold.empty() || is_set_aside()) {
+    if (hold.empty() || is_disabled()) {
         held_.clear();
     } else {
         held_.set({.kind = "power",
                    .subject = worker_.device().label(),
-                   .text = "held back by the cap, as " + hold,
+                   .text = "paused by the power cap, as " + hold,
                    .level = std::nullopt,
                    .notice = ""});
     }
     log::info("{}: {}", worker_.device().label(),
-              hold.empty() ? "no longer held back by the cap" : "held back by the cap, as " + hold);
+              hold.empty() ? "no longer paused by the power cap" : "paused by the power cap, as " + hold);
 }
 
 void Card::take(const std::vector<hardware::Reading>& readings) {
     const bool was_lost = hardware_.lost();
-    if (const auto fault = hardware_.take(readings)) watchdog_.treat(*fault);
+    if (const auto fault = hardware_.take(readings)) watchdog_.handle_fault(*fault);
     if (was_lost && !hardware_.lost()) watchdog_.retry_now();
     check_heat();
 }
@@ -142,7 +142,7 @@ bool Card::lacks_nonces() const {
 std::string Card::notice() const {
     const size_t index = worker_.device().index;
     if (worker_.has_stalled()) return formatted("card {} has work, but finishes no batch", index);
-    const Fault* fault = is_set_aside() ? nullptr : watchdog_.fault_in_treatment();
+    const Fault* fault = is_disabled() ? nullptr : watchdog_.current_fault();
     return fault != nullptr ? formatted("card {} is being restarted: {}", index, fault->text) : "";
 }
 
@@ -158,10 +158,10 @@ void Card::got_progress() {
     const std::optional<Fault> fault = fault_detector_.judge(
         {counters.run_id, algorithm_, counters.reading, counters.verified, counters.wrong},
         dependencies_.config.watchdog);
-    const bool has_erred = std::exchange(wrong_seen_, counters.wrong) != counters.wrong;
+    const bool gave_wrong_result = std::exchange(wrong_seen_, counters.wrong) != counters.wrong;
     if (experiment_) {
         // Its pace is meant to change.
-        if (has_erred) watchdog_.treat({Fault::Kind::wrong, "it gave a wrong result"});
+        if (gave_wrong_result) watchdog_.handle_fault({Fault::Kind::wrong, "it gave a wrong result"});
         return;
     }
     if (!fault || worker_.state() == WorkerProcess::State::ending) return;
@@ -174,7 +174,7 @@ void Card::got_progress() {
             {"slow", worker_.device().label(),
              slowed ? "it is slowed by its heat or its power supply"
                     : "it is slow, but is left running, as a new worker might not start"});
-    } else if (watchdog_.treat(*fault) == Recovery::tolerate) {
+    } else if (watchdog_.handle_fault(*fault) == Recovery::tolerate) {
         fault_detector_.forget_usual_rates();
     }
 }
@@ -182,19 +182,19 @@ void Card::got_progress() {
 void Card::failed(const Fault& fault, bool permanent) {
     unusable_ = false;
     if (!permanent) {
-        watchdog_.treat(fault);
+        watchdog_.handle_fault(fault);
         return;
     }
-    if (end_experiment(fault, true)) return watchdog_.start_afresh(fault);
+    if (end_experiment(fault, true)) return watchdog_.restart(fault);
     if (job_ && dependencies_.pass_over_pool(*this))
-        return watchdog_.start_afresh({fault.kind, fault.text + "; leaving that pool to the other cards"});
+        return watchdog_.restart({fault.kind, fault.text + "; leaving that pool to the other cards"});
     unusable_ = true;
     dependencies_.on_unusable(worker_.device().label() + ": " + fault.text);
     watchdog_.give_up(fault);
 }
 
 std::string Card::state() const {
-    if (is_set_aside()) return "failed";
+    if (is_disabled()) return "failed";
     switch (worker_.state()) {
         case WorkerProcess::State::unstarted:
         case WorkerProcess::State::starting: return "starting";
@@ -220,7 +220,7 @@ DeviceSnapshot Card::snapshot() const {
             .architecture = worker_.device().card.architecture,
             .memory_mib = worker_.device().card.memory_mib,
             .state = state(),
-            .fault = watchdog_.aside_because(),
+            .fault = watchdog_.disabled_reason(),
             .hold = hold_,
             .preparing = worker_.preparing() ? worker_.preparing()->text() : "",
             .algo = job_ ? std::string(job_->algorithm->name) : "",

@@ -62,7 +62,7 @@ public:
     const pool::JobPointer& job() const { return job_; }
     const std::string& hold() const { return hold_; }
     bool is_experimenting() const { return experiment_.has_value(); }
-    bool is_set_aside() const { return !watchdog_.aside_because().empty(); }
+    bool is_disabled() const { return !watchdog_.disabled_reason().empty(); }
     bool unusable() const { return unusable_; }
     /// Whether it is idle only because its job has no nonces left.
     bool lacks_nonces() const;

@@ -160,7 +160,7 @@ void LiveConfig::trial_timed_out() {
     use(good_config_, good_text_);
 }
 
-void LiveConfig::turn_back(const DeadEnd& dead_end) {
+void LiveConfig::use_last_good(const DeadEnd& dead_end) {
     if (fallback_) return;
     const std::vector<pool::Settings>& tried = supervisor_.config().pools;
     // An older wallet must not take over only because the cards have a fault.

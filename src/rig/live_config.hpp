@@ -29,7 +29,7 @@ public:
 
     /// Goes to the config that was the last good one at the start. Throws, to end the run, if that would
     /// fare no better.
-    void turn_back(const DeadEnd& dead_end);
+    void use_last_good(const DeadEnd& dead_end);
 
     ConfigSnapshot snapshot() const { return {absolute_path_, source_.problem, trial_state_}; }
 

@@ -286,7 +286,7 @@ void Supervisor::got_verdict(const pool::Verdict& verdict) {
 bool Supervisor::first_pools_pay(Instant since) const {
     std::set<size_t> working;
     for (const auto& [index, card] : cards_) {
-        if (!card.is_set_aside() && card.hold().empty() && !card.hardware().hot()) working.insert(index);
+        if (!card.is_disabled() && card.hold().empty() && !card.hardware().hot()) working.insert(index);
     }
     return groups_.first_pools_pay(since, working);
 }

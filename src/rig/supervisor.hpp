@@ -38,7 +38,7 @@ public:
     /// For a config that has been vetted. It touches only what has changed.
     void reconfigure(config::Config config);
 
-    /// To resume also tries the cards that were set aside, and the pools that they passed over.
+    /// To resume also tries the disabled cards, and the pools that they passed over.
     void set_paused(bool paused);
 
     const config::Config& config() const { return config_; }

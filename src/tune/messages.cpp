@@ -7,7 +7,7 @@ namespace adit::tune {
 
 // The library takes a name that it does not know for the first.
 NLOHMANN_JSON_SERIALIZE_ENUM(Outcome, {{Outcome::failed, "failed"},
-                                       {Outcome::sound, "sound"},
+                                       {Outcome::stable, "sound"},
                                        {Outcome::hot, "hot"},
                                        {Outcome::lost, "lost"}})
 NLOHMANN_JSON_SERIALIZE_ENUM(Order::Verb, {{Order::Verb::show, "show"},
@@ -49,10 +49,10 @@ void check(const Record& record) {
         check(search.space.bounds);
         algo::find_algorithm(search.algorithm);
         expect(search.space.first_power_w >= 0);
-        const bool ends_stable = !search.trials.empty() && search.trials.back().outcome == Outcome::sound;
+        const bool ends_stable = !search.trials.empty() && search.trials.back().outcome == Outcome::stable;
         expect(!search.over || (!search.pending && (!search.problem.empty() || ends_stable)));
         for (const Trial& trial : search.trials)
-            expect(trial.outcome != Outcome::sound || trial.measurement.watts > 0);
+            expect(trial.outcome != Outcome::stable || trial.measurement.watts > 0);
     }
 }
 

@@ -47,7 +47,7 @@ bool misses_results(const Measurement& measurement, std::span<const Trial> earli
     double results = 0;
     double effort = 0;
     for (const Trial& trial : earlier) {
-        if (trial.outcome != Outcome::sound) continue;
+        if (trial.outcome != Outcome::stable) continue;
         results += trial.measurement.results;
         effort += trial.measurement.effort;
     }

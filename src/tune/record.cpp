@@ -19,7 +19,7 @@ std::string hazard_key(const Search& search) {
 }  // namespace
 
 const Trial* Search::first_stable() const {
-    const auto found = std::ranges::find(trials, Outcome::sound, &Trial::outcome);
+    const auto found = std::ranges::find(trials, Outcome::stable, &Trial::outcome);
     return found != trials.end() ? &*found : nullptr;
 }
 
@@ -42,14 +42,14 @@ void Record::advance(Search& search, const std::string& this_boot) {
     if (search.pending) return;
     if (search.trials.empty()) return end(search, "its first settings have failed before; see --fresh");
     const Trial& last = search.trials.back();
-    if (last.step.is_proof && last.outcome == Outcome::sound) return end(search, "");
+    if (last.step.is_proof && last.outcome == Outcome::stable) return end(search, "");
     end(search, "no setting has proved stable" + (last.fault.empty() ? "" : "; at the last, " + last.fault));
 }
 
 const Trial& Record::conclude(Search& search, const Measurement& measurement) {
     if (misses_results(measurement, search.trials))
         return conclude(search, Outcome::failed, "it found far too few results");
-    conclude(search, Outcome::sound, "");
+    conclude(search, Outcome::stable, "");
     search.trials.back().measurement = measurement;
     return search.trials.back();
 }

@@ -57,7 +57,7 @@ std::string search_label(const Search& search) {
 std::string trial_text(const Search& search, const Trial& trial) {
     return formatted(
         "{}{}: {}", trial.step.is_proof ? "proof of " : "", setting_text(trial.step.setting),
-        trial.outcome == Outcome::sound ? measurement_text(search, trial.measurement) : trial.fault);
+        trial.outcome == Outcome::stable ? measurement_text(search, trial.measurement) : trial.fault);
 }
 
 std::string search_summary(const Search& search) {

@@ -110,7 +110,7 @@ public:
 
 private:
     struct Known {
-        Outcome outcome = Outcome::sound;
+        Outcome outcome = Outcome::stable;
         double score = 0;  ///< The mean of its runs.
         double pace = 0;
         int runs = 0;
@@ -121,7 +121,7 @@ private:
                scales_[core_offset].place_of(0), scales_[memory_offset].place_of(0)};
         for (int faults = 0; faults < most_first_steps;) {
             const Outcome outcome = run(at_);
-            if (outcome == Outcome::sound) return;
+            if (outcome == Outcome::stable) return;
             const Point before = at_;
             if (outcome == Outcome::lost) {
                 at_ = untried_beside(at_);
@@ -213,7 +213,7 @@ private:
             const bool is_new = !known_.contains(point);
             const bool is_frontier = !has_been_stable_at(point, knob, direction);
             const Outcome outcome = is_new ? run(point) : known_.at(point).outcome;
-            if (outcome == Outcome::sound) return point;
+            if (outcome == Outcome::stable) return point;
             if (outcome == Outcome::lost && losses < most_losses) continue;
             if (outcome == Outcome::lost && is_frontier) fence_off(point, knob, direction);
             if (outcome == Outcome::failed && is_new) blame(point, knob, direction, is_frontier);
@@ -262,7 +262,7 @@ private:
     /// Returns whether it is still stable.
     bool measure_again(Point point, bool is_proof = false) {
         const Outcome outcome = run(point, is_proof);
-        if (outcome == Outcome::sound) return true;
+        if (outcome == Outcome::stable) return true;
         if (outcome == Outcome::failed) back_off(point);
         at_ = outcome == Outcome::lost ? untried_beside(point) : point;
         retreat();
@@ -300,7 +300,7 @@ private:
     /// 0 for a point that is of no use.
     double score_at(const Point& point) const {
         const auto found = known_.find(point);
-        const bool is_stable = found != known_.end() && found->second.outcome == Outcome::sound;
+        const bool is_stable = found != known_.end() && found->second.outcome == Outcome::stable;
         return is_stable && point == allowed(point) ? found->second.score : 0;
     }
 
@@ -317,11 +317,11 @@ private:
         Known& known = known_[point];
         known.outcome = trial.outcome;
         if (trial.outcome == Outcome::failed && ++failures_ > most_failures) throw GivesUp{};
-        if (trial.outcome != Outcome::sound) return trial.outcome;
+        if (trial.outcome != Outcome::stable) return trial.outcome;
         const double discount = step.setting[core_offset] > 0 ? overclock_discount : 1;
         known.score += (discount * score(space_, trial.measurement) - known.score) / ++known.runs;
         known.pace = trial.measurement.pace;
-        return Outcome::sound;
+        return Outcome::stable;
     }
 
     const Trial& trial_of(const Step& step) {
@@ -335,7 +335,7 @@ private:
             return trials_[i];
         }
         for (const Trial& trial : trials_) {
-            if (trial.outcome != Outcome::sound && trial.step.setting == step.setting) return trial;
+            if (trial.outcome != Outcome::stable && trial.step.setting == step.setting) return trial;
         }
         throw Untried{step};
     }

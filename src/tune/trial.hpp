@@ -15,7 +15,7 @@ struct Step {
 inline constexpr int proof_steps = 4;
 
 enum class Outcome {
-    sound,
+    stable,  ///< Stored as "sound".
     hot,     ///< The card reached its `stop_temp_c`.
     lost,    ///< The miner ended and the machine stayed up, which says little about the setting.
     failed,  ///< A wrong result or any other fault of the card, or the machine went down.
@@ -33,7 +33,7 @@ struct Measurement {
 /// A step, and how it went.
 struct Trial {
     Step step;
-    Outcome outcome = Outcome::sound;
+    Outcome outcome = Outcome::stable;
     Measurement measurement;
     std::string fault;  ///< In words, unless it was stable.
 };

@@ -182,7 +182,7 @@ def test_bad_input_is_refused_with_its_cause(pool, rig, nvml):
 def test_it_needs_a_miner_with_a_state_folder_and_power_readings(pool, tmp_path):
     result = run(RELEASE, "tune", "--socket", tmp_path / "none")
     assert result.returncode == 1 and "is adit running?" in result.stderr
-    for folder, words in [(None, "without --state-dir"), (tmp_path, "tells no power for this card")]:
+    for folder, words in [(None, "without --state-dir"), (tmp_path, "reports no power for this card")]:
         with Miner(RELEASE, "--backend", "cpu", config=pool_section(pool.url), folder=folder) as miner:
             result = miner.command("tune")
             assert result.returncode == 2 and words in result.stderr

@@ -31,7 +31,7 @@ tests:
           - exp_labels: {instance: sick, severity: critical}
             exp_annotations: {summary: sick is not mining; see its pools and incidents}
 
-  - name: one card was missing at the start, and later another is set aside
+  - name: one card was missing at the start, and later another is disabled
     interval: 1m
     input_series:
       - {series: 'adit_cards_missing{instance="sick"}', values: 1x20}
@@ -45,12 +45,12 @@ tests:
         eval_time: 7m
         exp_alerts:
           - exp_labels: {instance: sick, severity: critical}
-            exp_annotations: {summary: sick has 1 of its cards missing or set aside}
+            exp_annotations: {summary: sick has 1 of its cards missing or disabled}
       - alertname: AditCardMissing
         eval_time: 15m
         exp_alerts:
           - exp_labels: {instance: sick, severity: critical}
-            exp_annotations: {summary: sick has 2 of its cards missing or set aside}
+            exp_annotations: {summary: sick has 2 of its cards missing or disabled}
 
   - name: a card slows down; others vary a little, pause, are capped, or change to a slower algorithm
     interval: 1m

@@ -44,7 +44,7 @@ void expect_safe_conduct(const SimulatedTuning& tuning) {
             EXPECT_TRUE(bounds ? setting[knob] >= bounds->least && setting[knob] <= bounds->most
                                : !setting[knob]);
         }
-        if (trial->outcome == Outcome::sound) continue;
+        if (trial->outcome == Outcome::stable) continue;
         const bool is_overclock = setting[core_offset] > 0 && setting[memory_offset] > 0;
         const auto repeats = [&](const Trial& later) {
             const Setting& other = later.step.setting;

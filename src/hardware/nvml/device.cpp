@@ -107,7 +107,7 @@ bool is_lacking(Status status) {
 Reading::Health health_after(Status status) {
     if (status == Status::gpu_is_lost || status == Status::gpu_not_found || status == Status::not_found)
         return Reading::Health::lost;
-    return status == Status::reset_required ? Reading::Health::needs_reset : Reading::Health::sound;
+    return status == Status::reset_required ? Reading::Health::needs_reset : Reading::Health::healthy;
 }
 
 Session::Session() {

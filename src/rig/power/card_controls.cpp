@@ -133,7 +133,7 @@ std::optional<Fault> CardControls::take(const std::vector<hardware::Reading>& re
                ++absences_ == absences_of_a_lost_card) {
         health_ = Health::lost;
     }
-    if (health_ == before || health_ == Health::sound) return std::nullopt;
+    if (health_ == before || health_ == Health::healthy) return std::nullopt;
     if (lost())
         return Fault{Fault::Kind::missing, "it has fallen off the bus (check its riser and power)",
                      Recovery::reboot};

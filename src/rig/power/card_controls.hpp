@@ -89,7 +89,7 @@ private:
     std::map<const algo::Algorithm*, hardware::Controls> given_;
     std::optional<hardware::Reading> reading_;
     std::optional<hardware::Ranges> ranges_;  ///< Since the card was first seen.
-    hardware::Reading::Health health_ = hardware::Reading::Health::sound;
+    hardware::Reading::Health health_ = hardware::Reading::Health::healthy;
     std::string driver_;  ///< That last reported the card.
     int absences_ = 0;
     bool has_memory_sensor_ = false;

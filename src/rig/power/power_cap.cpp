@@ -29,7 +29,7 @@ void share_out(double cap_w, std::map<size_t, Card>& cards) {
         const std::optional<PowerNeed> need = card.hardware().power_need();
         if (!need) {
             card.set_power_share(std::nullopt, unknown_limit);
-        } else if (card.is_set_aside()) {
+        } else if (card.is_disabled()) {
             card.set_power_share(need->least_w, "it is disabled");
         } else {
             // A card that is being tuned is served first, as it can do with no less.

@@ -15,7 +15,7 @@ constexpr const char* tuning_file = "tuning";
 constexpr Duration rest_after_fault = std::chrono::seconds(4);
 constexpr Duration rest_after_failed_save = std::chrono::seconds(10);
 
-/// By then the helper has told of a call that hangs. Both must pass, since readings can come in a heap.
+/// By then the helper has reported a call that hangs. Both must pass, since readings can come in a heap.
 constexpr Duration time_to_confirm = std::chrono::seconds(7);
 constexpr int readings_to_confirm = 8;
 
@@ -23,9 +23,9 @@ constexpr int readings_to_confirm = 8;
 std::string why_unavailable(const Card* card) {
     if (card == nullptr) return "it is not in use";
     const auto& reading = card->hardware().reading();
-    if (!reading) return "the hardware helper tells nothing of it";
-    if (card->is_set_aside()) return "it is set aside; see 'adit status'";
-    return reading->health != hardware::Reading::Health::sound ? "it needs a reset or a reboot" : "";
+    if (!reading) return "the hardware helper reports nothing about it";
+    if (card->is_disabled()) return "it is disabled; see 'adit status'";
+    return reading->health != hardware::Reading::Health::healthy ? "it needs a reset or a reboot" : "";
 }
 
 bool has_worker(const WorkerProcess& worker) {
@@ -116,7 +116,8 @@ void Tuner::add_searches(const tune::Plan& plan, const Card& card,
                          std::vector<tune::Search>& searches) const {
     const CardControls& hardware = card.hardware();
     if (!hardware.reading() || !(hardware.reading()->watts > 0))
-        throw std::invalid_argument("the hardware helper tells no power for this card; see 'adit incidents'");
+        throw std::invalid_argument(
+            "the hardware helper reports no power for this card; see 'adit incidents'");
     std::vector<std::string> names = plan.algorithms;
     for (const size_t place : plan.algorithms.empty() ? rig_.pools_of(card) : std::vector<size_t>{})
         names.emplace_back(rig_.config.pools[place].algorithm->name);
@@ -203,8 +204,8 @@ void Tuner::watch_step(bool paused) {
     }
 
     const std::optional<hardware::Reading>& reading = card->hardware().reading();
-    waiting_ = !card->hold().empty()               ? "the cap holds it back, as " + card->hold()
-               : !reading || !(reading->watts > 0) ? "the hardware helper tells no power for it"
+    waiting_ = !card->hold().empty()               ? "it is paused by the power cap, as " + card->hold()
+               : !reading || !(reading->watts > 0) ? "the hardware helper reports no power for it"
                                                    : "";
     if (!waiting_.empty()) {
         waiting_ = formatted("card {}: {}", search.card, waiting_);
@@ -224,8 +225,8 @@ void Tuner::watch_step(bool paused) {
     const auto measurement = meter_->take({counters.reading.at, counters.reading.hashes, counters.puzzles,
                                            counters.verified, counters.run_id, *reading->watts});
     if (!measurement) return;
-    // A sound setting stays on the card until the next is recorded.
-    if (tune::Record::conclude(search, *measurement).outcome != tune::Outcome::sound) release_cards();
+    // A stable setting stays on the card until the next is recorded.
+    if (tune::Record::conclude(search, *measurement).outcome != tune::Outcome::stable) release_cards();
     end_step(search);
 }
 

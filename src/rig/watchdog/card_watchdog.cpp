@@ -29,7 +29,7 @@ CardWatchdog::CardWatchdog(platform::Loop& loop, const config::Watchdog& limits,
       disabled_(loop, incidents),
       start_timer_(loop, [this] { start_worker(); }) {}
 
-std::optional<Recovery> CardWatchdog::treat(const Fault& fault) {
+std::optional<Recovery> CardWatchdog::handle_fault(const Fault& fault) {
     const bool in_trial = is_trial_fault_(fault);
     // One fault often shows in several ways. Only worse news changes a recovery that is under way.
     if (recovery_ && (resetting_ || fault.least_recovery <= fault_.least_recovery)) {
@@ -67,7 +67,7 @@ void CardWatchdog::handle_event(const hardware::DriverEvent& event) {
         case Severity::needs_reset: fault.least_recovery = Recovery::reset; break;
         case Severity::needs_reboot: fault.least_recovery = Recovery::reboot; break;
     }
-    treat(fault);
+    handle_fault(fault);
 }
 
 void CardWatchdog::begin(Recovery recovery, const Fault& fault) {
@@ -119,7 +119,7 @@ void CardWatchdog::reset_card() {
         self.resetting_.reset();
         if (!failure) return self.start_worker();
         self.recovery_.reset();
-        self.treat({self.fault_.kind, "the reset failed: " + *failure, self.fault_.least_recovery});
+        self.handle_fault({self.fault_.kind, "the reset failed: " + *failure, self.fault_.least_recovery});
     });
 }
 

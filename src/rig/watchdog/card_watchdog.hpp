@@ -19,10 +19,10 @@ public:
                  IsTrialFault is_trial_fault);
 
     /// Returns the recovery step, if it began one.
-    std::optional<Recovery> treat(const Fault& fault);
+    std::optional<Recovery> handle_fault(const Fault& fault);
 
     /// For a fault that goes with work which the card has left. The recovery policy does not count it.
-    void start_afresh(const Fault& fault) { begin(Recovery::restart, fault); }
+    void restart(const Fault& fault) { begin(Recovery::restart, fault); }
 
     void give_up(const Fault& fault);
     void handle_event(const hardware::DriverEvent& event);
@@ -33,10 +33,10 @@ public:
     void retry_now();
 
     /// The fault for which it is without a worker at present; null if it has one.
-    const Fault* fault_in_treatment() const { return recovery_ ? &fault_ : nullptr; }
+    const Fault* current_fault() const { return recovery_ ? &fault_ : nullptr; }
 
     /// Why the card is disabled; empty if it is not.
-    const std::string& aside_because() const { return disabled_reason_; }
+    const std::string& disabled_reason() const { return disabled_reason_; }
 
 private:
     void begin(Recovery recovery, const Fault& fault);
