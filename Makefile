@@ -62,7 +62,7 @@ GCC := $(if $(findstring clang,$(CXX)),,yes)
 # Machine code for each architecture, and PTX for the last, with which the driver can serve a later card too.
 GENCODE := $(foreach n,$(ARCH:sm_%=%),-gencode arch=compute_$(n),code=sm_$(n)) \
 	$(foreach n,$(lastword $(ARCH:sm_%=%)),-gencode arch=compute_$(n),code=compute_$(n))
-NVCCFLAGS := -std=c++20 -O2 -Ikernels -isystem kernels/cuda/compat --expt-relaxed-constexpr -Wno-deprecated-gpu-targets \
+NVCCFLAGS := -std=c++20 -O2 -Isrc -Ikernels -isystem kernels/cuda/compat --expt-relaxed-constexpr -Wno-deprecated-gpu-targets \
 	$(if $(WERROR),--Werror=all-warnings)
 
 # nvcc is asked for its library folders: the one on the PATH may be a script, far from its toolkit.
@@ -70,26 +70,35 @@ CUDA_FOLDERS = $(patsubst -L%,%,$(filter -L%,$(subst ",,$(shell $(NVCC) --dryrun
 CUDART = $(firstword $(wildcard $(CUDA_FOLDERS:%=%/libcudart_static.a)) -lcudart_static)
 LIBUV = $(firstword $(filter /%,$(foreach name,libuv_a.a libuv.a,$(shell $(CXX) -print-file-name=$(name)))) -luv)
 # Debian builds libmicrohttpd with GnuTLS, which adit does not use. libcurl's package brings that library too.
-LIBRARIES = $(LIBUV) -l:libmicrohttpd.a -lgnutls $(PTX_COMPILER) $(if $(NVCC),$(CUDART)) -lcurl -lcrypto -lsystemd -ldl -lrt -pthread
+HOST_LIBRARIES = $(LIBUV) -l:libmicrohttpd.a -lgnutls -lcurl -lcrypto -lsystemd -ldl -lrt -pthread
+LIBRARIES = $(MODULE_LIBRARIES) $(if $(NVCC),$(CUDART)) $(HOST_LIBRARIES)
 
 objects = $(patsubst %,$(BUILD)/objects/%.o,$(1))
 # With JOIN, a folder's files are compiled as one. Most of the time goes on the libraries' headers.
 folder_objects = $(call objects,$(if $(JOIN),$(sort $(patsubst %/,%.joined,$(dir $(1)))),$(1)))
-NO_CUDA := kernels/cuda/absent.cpp
+# What takes the place of code that needs a vendor's compiler or driver.
+ABSENT := $(wildcard src/backend/*/absent.cpp kernels/*/*/absent.cpp)
+# A module's NAME.mk may add to these: objects, static libraries, and files that the emulated card cannot run.
+MODULE_OBJECTS :=
+MODULE_LIBRARIES :=
+NEED_DRIVER := kernels/cuda/loaded_kernel.cu
 .DEFAULT_GOAL := all
-include kernels/kawpow/kawpow.mk
-KERNELS := $(KAWPOW_COMPILER) $(call objects,$(filter-out $(NO_CUDA),$(wildcard kernels/*.cpp kernels/*/*.cpp)) \
-	$(if $(NVCC),$(wildcard kernels/*/*.cu),$(NO_CUDA)))
-POW := $(call objects,$(wildcard src/pow/*.cpp src/pow/*/*.cpp src/algo/*.cpp))
+include $(wildcard kernels/*/*.mk src/backend/*/*.mk)
+KERNELS := $(MODULE_OBJECTS) $(call objects,$(wildcard kernels/*.cpp kernels/*/*.cpp) \
+	$(if $(NVCC),$(wildcard kernels/*/*.cu src/backend/*/*.cu),src/backend/cuda/absent.cpp))
+REFERENCES := $(wildcard src/pow/*.cpp src/pow/*/*.cpp src/algo/*/reference/*.cpp)
+POW := $(call objects,$(REFERENCES))
 # ccache cannot keep what embeds other files, so this one is never joined to its folder.
 PAGE := src/api/page.cpp
-CORE := $(call folder_objects,$(filter-out src/cli/% src/pow/% src/algo/% $(PAGE),$(wildcard src/*/*.cpp src/*/*/*.cpp))) $(call objects,$(PAGE))
+SOURCES := $(filter-out src/cli/% $(REFERENCES) $(ABSENT) $(PAGE),$(wildcard src/*/*.cpp src/*/*/*.cpp src/*/*/*/*.cpp))
+CORE := $(call folder_objects,$(SOURCES)) $(call objects,$(PAGE))
+# The algorithms, with all that they call.
+ALGORITHMS := $(POW) $(call folder_objects,$(filter $(addprefix src/,algo/% backend/% demo/% platform/% pool/%),$(SOURCES)))
 CLI := $(call folder_objects,$(wildcard src/cli/*.cpp))
 TEST_SUPPORT := $(call objects,$(wildcard tests/support/*.cpp))
 UNIT_TESTS := $(call folder_objects,$(wildcard tests/unit/*.cpp))
-NEED_DRIVER := kernels/cuda/cards.cu kernels/cuda/loaded_kernel.cu kernels/kawpow/cuda.cu
-EMULATED := $(call objects,tests/emulator/card.cpp kernels/scanner.cpp kernels/kawpow/program.cpp \
-	$(addsuffix .emulated,$(filter-out $(NEED_DRIVER),$(wildcard kernels/*/*.cu))))
+EMULATED := $(call objects,tests/emulator/card.cpp $(filter-out %/cpu.cpp,$(wildcard kernels/*.cpp kernels/*/*.cpp)) \
+	$(ABSENT) $(addsuffix .emulated,$(filter-out $(NEED_DRIVER),$(wildcard kernels/*/*.cu))))
 EMULATED_TESTS := $(call objects,$(wildcard tests/emulator/*_test.cpp) $(addsuffix .emulated,$(wildcard tests/emulator/*.cu)))
 GPU_TESTS := $(call objects,$(wildcard tests/gpu/*.cpp))
 NVML_STAND_IN := $(BUILD)/libnvml-stand-in.so
@@ -188,18 +197,18 @@ clean:
 
 $(BUILD)/adit: $(CLI) $(CORE) $(POW) $(KERNELS)
 $(BUILD)/unit-tests: $(UNIT_TESTS) $(TEST_SUPPORT) $(CORE) $(POW) $(KERNELS)
-$(BUILD)/gpu-tests: $(GPU_TESTS) $(TEST_SUPPORT) $(POW) $(KERNELS)
-$(BUILD)/emulated-tests: $(EMULATED_TESTS) $(EMULATED) $(TEST_SUPPORT) $(POW)
-$(BUILD)/resource-probe: $(call objects,tests/benchmarks/resource_probe.cu.emulated) $(EMULATED) $(POW)
-$(BUILD)/emulated-tests: LIBRARIES = -lboost_context -lcrypto -pthread
-$(BUILD)/resource-probe: LIBRARIES = -lboost_context -lcrypto -pthread -no-pie
+$(BUILD)/gpu-tests: $(GPU_TESTS) $(TEST_SUPPORT) $(ALGORITHMS) $(KERNELS)
+$(BUILD)/emulated-tests: $(EMULATED_TESTS) $(EMULATED) $(TEST_SUPPORT) $(ALGORITHMS)
+$(BUILD)/resource-probe: $(call objects,tests/benchmarks/resource_probe.cu.emulated) $(EMULATED) $(ALGORITHMS)
+$(BUILD)/emulated-tests: LIBRARIES = -lboost_context $(HOST_LIBRARIES)
+$(BUILD)/resource-probe: LIBRARIES = -lboost_context $(HOST_LIBRARIES) -no-pie
 $(addprefix $(BUILD)/,adit unit-tests gpu-tests emulated-tests resource-probe): $(BUILD)/cuda-flags
 	@echo "  LINK $@"
 	@$(CXX) $(CXXFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(if $(filter %-tests,$@),-lgtest_main -lgmock -lgtest) $(LIBRARIES)
 
-PARSERS := $(call folder_objects,$(wildcard $(addprefix src/,config/*.cpp platform/*.cpp pool/*.cpp pool/solo/*.cpp))) \
+PARSERS := $(call folder_objects,$(wildcard src/config/*.cpp)) \
 	$(call objects,$(addprefix src/,api/ccminer_reply.cpp api/request.cpp hardware/messages.cpp rig/work/work_source.cpp worker/messages.cpp))
-$(BUILD)/%.fuzzer: $(call objects,tests/fuzz/%.cpp) $(PARSERS) $(POW)
+$(BUILD)/%.fuzzer: $(call objects,tests/fuzz/%.cpp $(ABSENT)) $(PARSERS) $(ALGORITHMS)
 	@echo "  LINK $@"
 	@$(CXX) $(CXXFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
 
@@ -230,7 +239,7 @@ $(BUILD)/objects/%.cpp.o: %.cpp $(BUILD)/host-flags
 $(BUILD)/objects/%.joined.o: $$(wildcard $$*/*.cpp) $(BUILD)/host-flags
 	@echo "  CXX  $*/*.cpp"
 	@mkdir -p $(@D)
-	@printf '#include "%s"\n' $(filter-out $(PAGE),$(wildcard $*/*.cpp)) >$(@:.o=.cc)
+	@printf '#include "%s"\n' $(filter-out $(PAGE) $(ABSENT),$(wildcard $*/*.cpp)) >$(@:.o=.cc)
 	@$(COMPILE) $(TUNING) $(if $(GCC),-Wno-subobject-linkage) -iquote . -c $(@:.o=.cc) -o $@
 
 # The log keeps what the assembler says of registers, for make resources. ccache must go by the files that were
@@ -249,7 +258,7 @@ $(BUILD)/objects/%.cu.emulated.o: %.cu $(BUILD)/host-flags
 
 # These files change only when the flags do, and so make what was built with other flags out of date.
 $(BUILD)/host-flags: FLAGS = $(CXX) $(LANGUAGE) $(CPPFLAGS) $(CXXFLAGS)
-$(BUILD)/cuda-flags: FLAGS = $(NVCC) $(GENCODE) $(PTX_COMPILER)
+$(BUILD)/cuda-flags: FLAGS = $(NVCC) $(GENCODE) $(MODULE_LIBRARIES)
 $(BUILD)/host-flags $(BUILD)/cuda-flags: prerequisites
 	@mkdir -p $(@D)
 	@echo '$(FLAGS)' | cmp -s - $@ || echo '$(FLAGS)' >$@

@@ -1,8 +1,8 @@
 #include "bmw512/search.cuh"
-#include "cpu_scanner.hpp"
+#include "cpu_engine.hpp"
 
 namespace adit::kernels {
 
-[[maybe_unused]] static const bool registered = register_scanner<CpuScanner<Bmw512Search>>("bmw512");
+[[maybe_unused]] static const bool registered = register_engine<CpuEngine<Bmw512Search>>("bmw512");
 
 }  // namespace adit::kernels

@@ -1,9 +1,8 @@
 #include "bmw512/search.cuh"
-#include "cuda/direct_scanner.cuh"
+#include "cuda/direct_engine.cuh"
 
 namespace adit::kernels {
 
-[[maybe_unused]] static const bool registered =
-    register_scanner<DirectScanner<Bmw512Search, 256, 1>>("bmw512");
+[[maybe_unused]] static const bool registered = register_engine<DirectEngine<Bmw512Search, 256, 1>>("bmw512");
 
 }  // namespace adit::kernels

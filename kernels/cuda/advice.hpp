@@ -1,4 +1,4 @@
-// What to tell the owner when CUDA cannot be used: one line each, with the cause and the cure.
+// What to tell the owner when CUDA cannot be used: one line each, with the cause and the fix.
 #pragma once
 
 #include <string>

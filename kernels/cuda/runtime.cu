@@ -70,4 +70,11 @@ Event make_event() {
     return Event(event);
 }
 
+bool has_happened(const Event& event, const char* doing) {
+    const cudaError_t state = cudaEventQuery(event.get());
+    if (state == cudaErrorNotReady) return false;
+    check(state, doing);
+    return true;
+}
+
 }  // namespace adit::kernels

@@ -5,7 +5,7 @@
 
 #include <memory>
 
-#include "scanner.hpp"
+#include "engine.hpp"
 
 namespace adit::kernels {
 
@@ -50,5 +50,8 @@ PinnedMemory<T> allocate_pinned() {
 
 Stream make_stream();
 Event make_event();
+
+/// Looks, and does not wait. True for one that was never recorded.
+bool has_happened(const Event& event, const char* doing);
 
 }  // namespace adit::kernels

@@ -1,4 +1,4 @@
-#include "equihash/cuda_solver.cuh"
+#include "equihash/engine.cuh"
 
 namespace adit::kernels::equihash {
 namespace {
@@ -6,11 +6,11 @@ namespace {
 [[maybe_unused]] const bool registered[] = {
 // The emulated card takes minutes for one nonce of these even without the sanitizers.
 #ifndef __SANITIZE_ADDRESS__
-    register_solver<CudaSolver<Choice144_5>>("equihash_144_5"),
-    register_solver<CudaSolver<Choice192_7>>("equihash_192_7"),
-    register_solver<CudaSolver<Choice200_9>>("equihash_200_9"),
+    register_engine<EquihashEngine<Choice144_5>>("equihash_144_5"),
+    register_engine<EquihashEngine<Choice192_7>>("equihash_192_7"),
+    register_engine<EquihashEngine<Choice200_9>>("equihash_200_9"),
 #endif
-    register_solver<CudaSolver<Choice96_5>>("equihash_96_5")};
+    register_engine<EquihashEngine<Choice96_5>>("equihash_96_5")};
 
 }  // namespace
 }  // namespace adit::kernels::equihash

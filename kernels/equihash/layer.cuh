@@ -1,8 +1,8 @@
 // A layer in card memory: its buckets of records, and a table that says where each record came from.
 #pragma once
 
+#include "engine.hpp"
 #include "equihash/record.cuh"
-#include "solver.hpp"
 
 namespace adit::kernels::equihash {
 

@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "cuda/cuda_scanner.cuh"
+#include "cuda/cuda_engine.cuh"
 #include "equihash/recovery.cuh"
 #include "equihash/round.cuh"
 #include "equihash/workspace.cuh"
@@ -16,7 +16,7 @@ namespace adit::kernels::equihash {
 template <class D>
 class Pipeline {
 public:
-    Pipeline(const Side<D>& side, const ScannerOptions& options)
+    Pipeline(const Side<D>& side, const EngineOptions& options)
         : side_(side), options_(options), d_counters_(&side.d_state->counters) {
         require_shared(options, least_shared_bytes);
         hashing_ = hashing_step();
@@ -104,7 +104,7 @@ private:
     }
 
     Side<D> side_;
-    ScannerOptions options_;
+    EngineOptions options_;
     typename PuzzleState<D>::Counters* d_counters_;
     Step hashing_;
     std::vector<Step> rounds_;

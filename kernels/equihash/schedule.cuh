@@ -13,7 +13,7 @@ template <class D>
 class Schedule {
 public:
     Schedule(const Workspace<D>& workspace, const Orders* orders, cudaStream_t stream,
-             const ScannerOptions& options)
+             const EngineOptions& options)
         : workspace_(workspace), orders_(orders), stream_(stream) {
         for (const Side<D>& side : workspace.sides) pipelines_.emplace_back(side, options);
         for (size_t side = 0; side < pipelines_.size(); ++side) {

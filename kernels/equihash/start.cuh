@@ -9,24 +9,32 @@
 
 namespace adit::kernels::equihash {
 
+/// The input of a batch: the header, whose last four bytes take the nonce, and the personalization.
+inline constexpr size_t header_size = 140;
+inline constexpr size_t personalization_size = 8;
+
+/// A fast card needs many puzzles in flight for the host to sleep through several, since waking it is costly.
+inline constexpr size_t max_in_flight = 48;
+
 struct Order {
     HashInput input;
     void* report;
 };
 
 /// A ring in pinned memory. The host and the card each count their way round it.
-using Orders = std::array<Order, Solver::max_in_flight>;
+using Orders = std::array<Order, max_in_flight>;
 
 template <class D>
-Order order_for(const Puzzle& puzzle, Report<D>* report) {
-    if (puzzle.header.size() != Puzzle::header_size ||
-        puzzle.personalization.size() != Puzzle::personalization_size) {
-        throw std::invalid_argument("Equihash takes a header of 140 bytes and a personalisation of 8");
-    }
+Order order_for(const Batch& batch, Report<D>* report) {
+    if (batch.input.size() != header_size + personalization_size)
+        throw std::invalid_argument("Equihash takes a header of 140 bytes and a personalization of 8");
     static_assert(std::endian::native == std::endian::little);
     HashInput input{{}, D::hashes_in_call * D::n / 8, {0, uint64_t{D::k} << 32 | D::n}};
-    std::memcpy(input.header.data(), puzzle.header.data(), Puzzle::header_size);
-    std::memcpy(input.personalization.data(), puzzle.personalization.data(), Puzzle::personalization_size);
+    const uint32_t tail = __builtin_bswap32(batch.first_nonce);
+    auto* header = reinterpret_cast<uint8_t*>(input.header.data());
+    std::memcpy(header, batch.input.data(), header_size - sizeof tail);
+    std::memcpy(header + header_size - sizeof tail, &tail, sizeof tail);
+    std::memcpy(input.personalization.data(), &batch.input[header_size], personalization_size);
     return {input, report};
 }
 
@@ -46,7 +54,7 @@ __global__ __launch_bounds__(threads) void start_kernel(Start start) {
     for (uint32_t i = threadIdx.x; i < start.counter_pieces; i += threads) start.d_counters[i] = {};
     if (threadIdx.x != 0) return;
     const Order order = (*start.orders)[*start.d_next_order];
-    *start.d_next_order = (*start.d_next_order + 1) % Solver::max_in_flight;
+    *start.d_next_order = (*start.d_next_order + 1) % max_in_flight;
     *start.d_midstate = make_midstate(order.input);
     *start.d_report = order.report;
 }

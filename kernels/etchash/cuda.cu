@@ -1,6 +1,6 @@
 // Etchash: a thread has the two Keccaks of a nonce, and eight lanes read each page together. Card memory
 // limits it.
-#include "dag/card_dataset.cuh"
+#include "dag/dag_engine.cuh"
 #include "dag/walk.cuh"
 #include "primitives/header.cuh"
 #include "primitives/keccak256.cuh"
@@ -48,26 +48,24 @@ __global__ __launch_bounds__(threads, blocks_per_multiprocessor) void search_ker
     if (blockIdx.x == 0 && threadIdx.x == 0) tally.results->hashes = count;
 }
 
-class EtchashScanner final : public CudaScanner {
+class EtchashEngine final : public DagEngine {
 public:
-    explicit EtchashScanner(const ScannerOptions& options)
-        : dataset_(options), search_(search_kernel, threads, options, threads * sizeof(WalkSlot)) {}
+    explicit EtchashEngine(const EngineOptions& options)
+        : DagEngine(options), search_(search_kernel, threads, options, threads * sizeof(WalkSlot)) {}
 
     uint32_t min_batch() const override { return search_.blocks() * threads; }
     uint32_t max_batch() const override { return 1U << 26; }
-    Dataset* dataset() override { return &dataset_; }
 
 private:
     void enqueue(const Batch& batch, cudaStream_t stream, Tally tally) override {
-        search_(stream, header_words<InputWords>(batch.header), batch.first_nonce, batch.count, batch.filter,
-                dataset_.d_pieces(), Modulus(dataset_.pages()), tally);
+        search_(stream, header_words<InputWords>(batch.input), batch.first_nonce, batch.count, batch.filter,
+                d_pieces(), Modulus(pages()), tally);
     }
 
-    CardDataset dataset_;
     ResidentKernel<InputWords, uint32_t, uint32_t, uint32_t, const uint4*, Modulus, Tally> search_;
 };
 
-[[maybe_unused]] const bool registered = register_scanner<EtchashScanner>("etchash");
+[[maybe_unused]] const bool registered = register_engine<EtchashEngine>("etchash");
 
 }  // namespace
 }  // namespace adit::kernels::etchash

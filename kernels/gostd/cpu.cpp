@@ -1,4 +1,4 @@
-#include "cpu_scanner.hpp"
+#include "cpu_engine.hpp"
 #include "gostd/search.cuh"
 
 namespace adit::kernels::gostd {
@@ -14,7 +14,7 @@ private:
     Search search_;
 };
 
-[[maybe_unused]] const bool registered = register_scanner<CpuScanner<HostSearch>>("gostd");
+[[maybe_unused]] const bool registered = register_engine<CpuEngine<HostSearch>>("gostd");
 
 }  // namespace
 }  // namespace adit::kernels::gostd

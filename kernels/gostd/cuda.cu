@@ -1,4 +1,4 @@
-#include "cuda/cuda_scanner.cuh"
+#include "cuda/cuda_engine.cuh"
 #include "gostd/search.cuh"
 
 namespace adit::kernels::gostd {
@@ -19,9 +19,9 @@ __global__ __launch_bounds__(threads, 1) void search_kernel(Search search, uint3
     if (blockIdx.x == 0 && threadIdx.x == 0) tally.results->hashes = count;
 }
 
-class GostdScanner final : public CudaScanner {
+class GostdEngine final : public CudaEngine {
 public:
-    explicit GostdScanner(const ScannerOptions& options)
+    explicit GostdEngine(const EngineOptions& options)
         : search_({{search_kernel<2>, SharedTables<2>::shared_bytes},
                    {search_kernel<4>, SharedTables<4>::shared_bytes},
                    {search_kernel<8>, SharedTables<8>::shared_bytes}},
@@ -31,14 +31,14 @@ public:
 
 private:
     void enqueue(const Batch& batch, cudaStream_t stream, Tally tally) override {
-        search_(stream, Search(header_words(batch.header)), batch.first_nonce, batch.count, batch.filter,
+        search_(stream, Search(header_words(batch.input)), batch.first_nonce, batch.count, batch.filter,
                 tally);
     }
 
     ResidentKernel<Search, uint32_t, uint32_t, uint32_t, Tally> search_;
 };
 
-[[maybe_unused]] const bool registered = register_scanner<GostdScanner>("gostd");
+[[maybe_unused]] const bool registered = register_engine<GostdEngine>("gostd");
 
 }  // namespace
 }  // namespace adit::kernels::gostd

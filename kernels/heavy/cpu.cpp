@@ -1,4 +1,4 @@
-#include "cpu_scanner.hpp"
+#include "cpu_engine.hpp"
 #include "heavy/stages.cuh"
 
 namespace adit::kernels::heavy {
@@ -20,10 +20,10 @@ private:
 };
 
 template <size_t bytes>
-using HeavyScanner = CpuScanner<Search<bytes>, Header<bytes>>;
+using HeavyEngine = CpuEngine<Search<bytes>, Header<bytes>>;
 
-[[maybe_unused]] const bool heavy_registered = register_scanner<HeavyScanner<heavy_bytes>>("heavy");
-[[maybe_unused]] const bool mjollnir_registered = register_scanner<HeavyScanner<mjollnir_bytes>>("mjollnir");
+[[maybe_unused]] const bool heavy_registered = register_engine<HeavyEngine<heavy_bytes>>("heavy");
+[[maybe_unused]] const bool mjollnir_registered = register_engine<HeavyEngine<mjollnir_bytes>>("mjollnir");
 
 }  // namespace
 }  // namespace adit::kernels::heavy

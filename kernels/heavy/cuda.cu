@@ -2,7 +2,7 @@
 // still pass for a second, which has the other three digests.
 #include <optional>
 
-#include "cuda/cuda_scanner.cuh"
+#include "cuda/cuda_engine.cuh"
 #include "heavy/stages.cuh"
 
 namespace adit::kernels::heavy {
@@ -52,9 +52,9 @@ __global__ __launch_bounds__(closing_threads) void closing_kernel(Header<bytes> 
 }
 
 template <size_t bytes>
-class HeavyScanner final : public CudaScanner {
+class HeavyEngine final : public CudaEngine {
 public:
-    explicit HeavyScanner(const ScannerOptions& options)
+    explicit HeavyEngine(const EngineOptions& options)
         : midstate_(midstate_kernel<bytes>, warp_size, {.max_blocks = 1}),
           opening_(opening_kernel<bytes>, opening_threads, options),
           closing_(closing_kernel<bytes>, closing_threads, options, Tables::shared_bytes) {}
@@ -63,7 +63,7 @@ public:
 
 private:
     void enqueue(const Batch& batch, cudaStream_t stream, Tally tally) override {
-        const auto header = header_words<Header<bytes>>(batch.header);
+        const auto header = header_words<Header<bytes>>(batch.input);
         if (midstate_header_ != header) midstate_(stream, header, d_midstate_.get());
         midstate_header_ = header;
 
@@ -83,8 +83,8 @@ private:
     DeviceMemory<Opened> d_survivors_ = allocate_on_device<Opened>(capacity_);
 };
 
-[[maybe_unused]] const bool heavy_registered = register_scanner<HeavyScanner<heavy_bytes>>("heavy");
-[[maybe_unused]] const bool mjollnir_registered = register_scanner<HeavyScanner<mjollnir_bytes>>("mjollnir");
+[[maybe_unused]] const bool heavy_registered = register_engine<HeavyEngine<heavy_bytes>>("heavy");
+[[maybe_unused]] const bool mjollnir_registered = register_engine<HeavyEngine<mjollnir_bytes>>("mjollnir");
 
 }  // namespace
 }  // namespace adit::kernels::heavy

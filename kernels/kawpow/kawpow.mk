@@ -2,7 +2,9 @@
 # PTX compiler. Without that library, the build has all but KawPow on a card.
 PTX_COMPILER := $(if $(NVCC),$(firstword $(wildcard $(CUDA_FOLDERS:%=%/libnvptxcompiler_static.a) \
 	.deps/ptx-$(shell $(NVCC) --version | sed -nE 's/.*release ([0-9.]+),.*/\1/p')/targets/*/lib/libnvptxcompiler_static.a)))
-KAWPOW_COMPILER := $(call objects,kernels/kawpow/ptx/$(if $(PTX_COMPILER),compiler.cu,absent.cpp))
+MODULE_LIBRARIES += $(PTX_COMPILER)
+NEED_DRIVER += kernels/kawpow/cuda.cu
+MODULE_OBJECTS += $(call objects,kernels/kawpow/ptx/$(if $(PTX_COMPILER),compiler.cu,absent.cpp))
 KAWPOW_FRAME := $(BUILD)/objects/kernels/kawpow/ptx/frame.ptx
 
 # For the oldest architecture, since PTX serves all later ones.

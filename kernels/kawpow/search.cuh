@@ -3,7 +3,7 @@
 // to the program.
 #pragma once
 
-#include "cuda/cuda_scanner.cuh"
+#include "cuda/cuda_engine.cuh"
 #include "dag/modulus.cuh"
 #include "kawpow/kiss99.cuh"
 #include "primitives/keccak800.cuh"

@@ -1,4 +1,4 @@
-#include "cpu_scanner.hpp"
+#include "cpu_engine.hpp"
 #include "lyra2/stages.cuh"
 
 namespace adit::kernels::lyra2 {
@@ -65,8 +65,8 @@ private:
 };
 
 [[maybe_unused]] const bool lyra2re_registered =
-    register_scanner<CpuScanner<Search<Chain::lyra2re>>>("lyra2re");
-[[maybe_unused]] const bool allium_registered = register_scanner<CpuScanner<Search<Chain::allium>>>("allium");
+    register_engine<CpuEngine<Search<Chain::lyra2re>>>("lyra2re");
+[[maybe_unused]] const bool allium_registered = register_engine<CpuEngine<Search<Chain::allium>>>("allium");
 
 }  // namespace
 }  // namespace adit::kernels::lyra2

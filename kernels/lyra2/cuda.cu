@@ -1,7 +1,7 @@
 // lyra2re and allium: Lyra2's matrix takes all the shared memory there is and has a kernel to itself, and
 // the other stages take one thread for each hash. The states pass through card memory. A batch is padded to
 // whole warps there, so only the report has to ask whether a lane is real.
-#include "cuda/cuda_scanner.cuh"
+#include "cuda/cuda_engine.cuh"
 #include "lyra2/matrix_stage.cuh"
 #include "lyra2/state_store.cuh"
 
@@ -63,15 +63,15 @@ __global__ __launch_bounds__(groestl_threads) void closing_kernel(uint32_t first
 using StateKernel = ResidentKernel<uint32_t, StateStore, uint32_t*>;
 
 /// With as many warps as fit.
-StateKernel fitting_matrix_kernel(const ScannerOptions& options) {
+StateKernel fitting_matrix_kernel(const EngineOptions& options) {
     const int warps = std::clamp<size_t>(shared_limit(options) / SharedRows::warp_bytes, 1, max_matrix_warps);
     return {matrix_kernel, warps * int{warp_size}, options, warps * size_t{SharedRows::warp_bytes}};
 }
 
 template <Chain chain>
-class Lyra2Scanner final : public CudaScanner {
+class Lyra2Engine final : public CudaEngine {
 public:
-    explicit Lyra2Scanner(const ScannerOptions& options)
+    explicit Lyra2Engine(const EngineOptions& options)
         : opening_(opening_kernel, threads, options),
           cubehash_(cubehash_kernel, threads, options),
           closing_({{closing_kernel<4>, GroestlTables<4>::shared_bytes},
@@ -86,7 +86,7 @@ private:
     void enqueue(const Batch& batch, cudaStream_t stream, Tally tally) override {
         const StateStore states{d_pairs_.get(), capacity_};
         auto* d_taken = reinterpret_cast<uint32_t*>(tally.d_counters->for_module);
-        opening_(stream, header_words(batch.header), batch.first_nonce, batch.count, states, d_taken);
+        opening_(stream, header_words(batch.input), batch.first_nonce, batch.count, states, d_taken);
         matrix_(stream, batch.count, states, d_taken + 1);
         if (chain == Chain::allium) {
             cubehash_(stream, batch.count, states, d_taken + 2);
@@ -104,8 +104,8 @@ private:
         allocate_on_device<ulonglong2>(size_t{StateStore::planes} * capacity_);
 };
 
-[[maybe_unused]] const bool lyra2re_registered = register_scanner<Lyra2Scanner<Chain::lyra2re>>("lyra2re");
-[[maybe_unused]] const bool allium_registered = register_scanner<Lyra2Scanner<Chain::allium>>("allium");
+[[maybe_unused]] const bool lyra2re_registered = register_engine<Lyra2Engine<Chain::lyra2re>>("lyra2re");
+[[maybe_unused]] const bool allium_registered = register_engine<Lyra2Engine<Chain::allium>>("allium");
 
 }  // namespace
 }  // namespace adit::kernels::lyra2

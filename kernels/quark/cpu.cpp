@@ -1,4 +1,4 @@
-#include "cpu_scanner.hpp"
+#include "cpu_engine.hpp"
 #include "quark/stages.cuh"
 
 namespace adit::kernels::quark {
@@ -20,8 +20,8 @@ private:
     HeaderWords header_;
 };
 
-[[maybe_unused]] const bool quark_registered = register_scanner<CpuScanner<Search<QuarkOpening>>>("quark");
-[[maybe_unused]] const bool anime_registered = register_scanner<CpuScanner<Search<AnimeOpening>>>("anime");
+[[maybe_unused]] const bool quark_registered = register_engine<CpuEngine<Search<QuarkOpening>>>("quark");
+[[maybe_unused]] const bool anime_registered = register_engine<CpuEngine<Search<AnimeOpening>>>("anime");
 
 }  // namespace
 }  // namespace adit::kernels::quark

@@ -1,6 +1,6 @@
 // quark and anime: a kernel for each stage, with queues on the card that regroup the nonces at each decision.
 #include "cuda/branch_queue.cuh"
-#include "cuda/cuda_scanner.cuh"
+#include "cuda/cuda_engine.cuh"
 #include "quark/stages.cuh"
 
 namespace adit::kernels::quark {
@@ -49,9 +49,9 @@ __global__ __launch_bounds__(threads, 2) void closing_kernel(BranchQueue in, uin
 using QueueKernel = ResidentKernel<BranchQueue, BranchQueue>;
 
 template <class Opening>
-class QuarkScanner final : public CudaScanner {
+class QuarkEngine final : public CudaEngine {
 public:
-    explicit QuarkScanner(const ScannerOptions& options)
+    explicit QuarkEngine(const EngineOptions& options)
         : opening_(opening_kernel<Opening>, threads, options),
           groestl_({{groestl_kernel<4>, GroestlTables<4>::shared_bytes},
                     {groestl_kernel<2>, GroestlTables<2>::shared_bytes},
@@ -68,7 +68,7 @@ private:
         const BranchQueue first = first_memory_.queue(d_counters);
         const BranchQueue second = second_memory_.queue(d_counters + 2);
         const BranchQueue third = first_memory_.queue(d_counters + 4);
-        opening_(stream, header_words(batch.header), batch.first_nonce, batch.count, batch.exhaustive, first,
+        opening_(stream, header_words(batch.input), batch.first_nonce, batch.count, batch.exhaustive, first,
                  tally);
         groestl_(stream, first, second);
         keccak_(stream, second, third);
@@ -84,8 +84,8 @@ private:
     BranchQueueMemory second_memory_{capacity_};
 };
 
-[[maybe_unused]] const bool quark_registered = register_scanner<QuarkScanner<QuarkOpening>>("quark");
-[[maybe_unused]] const bool anime_registered = register_scanner<QuarkScanner<AnimeOpening>>("anime");
+[[maybe_unused]] const bool quark_registered = register_engine<QuarkEngine<QuarkOpening>>("quark");
+[[maybe_unused]] const bool anime_registered = register_engine<QuarkEngine<AnimeOpening>>("anime");
 
 }  // namespace
 }  // namespace adit::kernels::quark

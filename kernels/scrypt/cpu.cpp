@@ -1,4 +1,4 @@
-#include "cpu_scanner.hpp"
+#include "cpu_engine.hpp"
 #include "scrypt/pbkdf2.cuh"
 
 namespace adit::kernels::scrypt {
@@ -24,7 +24,7 @@ private:
     HeaderWords header_;
 };
 
-[[maybe_unused]] const bool registered = register_scanner<CpuScanner<Search>>("scrypt");
+[[maybe_unused]] const bool registered = register_engine<CpuEngine<Search>>("scrypt");
 
 }  // namespace
 }  // namespace adit::kernels::scrypt

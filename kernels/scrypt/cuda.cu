@@ -1,6 +1,6 @@
 // scrypt: a thread takes a nonce from header to hash. All threads of the grid make one wave of hashes, and a
 // batch is only a few waves.
-#include "cuda/cuda_scanner.cuh"
+#include "cuda/cuda_engine.cuh"
 #include "scrypt/pbkdf2.cuh"
 #include "scrypt/scratch.cuh"
 
@@ -81,7 +81,7 @@ uint32_t fitting_gap() {
 
 using SearchKernel = ResidentKernel<HeaderWords, uint32_t, uint32_t, uint32_t, uint4*, Tally>;
 
-SearchKernel fitting_kernel(uint32_t gap, ScannerOptions options) {
+SearchKernel fitting_kernel(uint32_t gap, EngineOptions options) {
     const uint32_t multiprocessors = device_attribute(cudaDevAttrMultiProcessorCount);
     uint32_t blocks = std::min(affordable_blocks(gap), blocks_per_multiprocessor * multiprocessors);
     if (blocks == 0) {
@@ -95,9 +95,9 @@ SearchKernel fitting_kernel(uint32_t gap, ScannerOptions options) {
     return {gap == 1 ? search_kernel<1> : search_kernel<2>, threads, options, shared_bytes};
 }
 
-class ScryptScanner final : public CudaScanner {
+class ScryptEngine final : public CudaEngine {
 public:
-    explicit ScryptScanner(const ScannerOptions& options) : search_(fitting_kernel(gap_, options)) {}
+    explicit ScryptEngine(const EngineOptions& options) : search_(fitting_kernel(gap_, options)) {}
 
     uint32_t min_batch() const override { return wave(); }
     uint32_t max_batch() const override { return 1U << 20; }
@@ -108,7 +108,7 @@ private:
     void enqueue(const Batch& batch, cudaStream_t stream, Tally tally) override {
         // A part of a wave leaves a part of the card idle, so it is skipped where that is allowed.
         const uint32_t skipped = batch.exhaustive || batch.count < wave() ? 0 : batch.count % wave();
-        search_(stream, header_words(batch.header), batch.first_nonce, batch.count - skipped, batch.filter,
+        search_(stream, header_words(batch.input), batch.first_nonce, batch.count - skipped, batch.filter,
                 d_rows_.get(), tally);
     }
 
@@ -118,7 +118,7 @@ private:
         allocate_on_device<uint4>(search_.blocks() * block_bytes(gap_) / sizeof(uint4));
 };
 
-[[maybe_unused]] const bool registered = register_scanner<ScryptScanner>("scrypt");
+[[maybe_unused]] const bool registered = register_engine<ScryptEngine>("scrypt");
 
 }  // namespace
 }  // namespace adit::kernels::scrypt

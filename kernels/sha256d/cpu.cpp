@@ -1,8 +1,8 @@
-#include "cpu_scanner.hpp"
+#include "cpu_engine.hpp"
 #include "sha256d/search.cuh"
 
 namespace adit::kernels {
 
-[[maybe_unused]] static const bool registered = register_scanner<CpuScanner<Sha256dSearch>>("sha256d");
+[[maybe_unused]] static const bool registered = register_engine<CpuEngine<Sha256dSearch>>("sha256d");
 
 }  // namespace adit::kernels

@@ -1,4 +1,4 @@
-#include "cpu_scanner.hpp"
+#include "cpu_engine.hpp"
 #include "x11/stages.cuh"
 
 namespace adit::kernels::x11 {
@@ -17,7 +17,7 @@ private:
     HeaderWords header_;
 };
 
-[[maybe_unused]] const bool registered = register_scanner<CpuScanner<Search>>("x11");
+[[maybe_unused]] const bool registered = register_engine<CpuEngine<Search>>("x11");
 
 }  // namespace
 }  // namespace adit::kernels::x11

@@ -1,5 +1,5 @@
 // x11: a kernel for each stage. Warps drift apart, so some wait on look-ups while others do arithmetic.
-#include "cuda/cuda_scanner.cuh"
+#include "cuda/cuda_engine.cuh"
 #include "x11/digest_store.cuh"
 #include "x11/stages.cuh"
 
@@ -36,9 +36,9 @@ __global__ __launch_bounds__(aes_threads, 1) void aes_kernel(DigestStore digests
     if (blockIdx.x == 0 && threadIdx.x == 0) tally.results->hashes = digests.count;
 }
 
-class X11Scanner final : public CudaScanner {
+class X11Engine final : public CudaEngine {
 public:
-    explicit X11Scanner(const ScannerOptions& options)
+    explicit X11Engine(const EngineOptions& options)
         : opening_(opening_kernel, opening_threads, options),
           groestl_({{groestl_kernel<4>, GroestlTables<4>::shared_bytes},
                     {groestl_kernel<2>, GroestlTables<2>::shared_bytes},
@@ -55,7 +55,7 @@ private:
     void enqueue(const Batch& batch, cudaStream_t stream, Tally tally) override {
         const DigestStore digests = {d_digests_.get(), capacity_, batch.count};
         auto* d_taken = reinterpret_cast<uint32_t*>(tally.d_counters->for_module);
-        opening_(stream, header_words(batch.header), batch.first_nonce, digests, d_taken);
+        opening_(stream, header_words(batch.input), batch.first_nonce, digests, d_taken);
         groestl_(stream, digests, d_taken + 1);
         aes_(stream, digests, batch.first_nonce, batch.filter, tally);
     }
@@ -67,7 +67,7 @@ private:
     DeviceMemory<ulonglong2> d_digests_ = allocate_on_device<ulonglong2>(size_t{4} * capacity_);
 };
 
-[[maybe_unused]] const bool registered = register_scanner<X11Scanner>("x11");
+[[maybe_unused]] const bool registered = register_engine<X11Engine>("x11");
 
 }  // namespace
 }  // namespace adit::kernels::x11

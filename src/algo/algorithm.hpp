@@ -1,54 +1,233 @@
+// All that the rest of the miner knows of a proof of work. docs/architecture.md has the steps for adding one.
+//
+// An *input* is all that a search depends on, but for the 32 bits of the nonce in which a worker counts: a
+// header, or a header's hash with a height and the rest of the nonce. Only the algorithm's folder and its
+// kernels read it.
 #pragma once
 
-#include <string>
-#include <string_view>
+#include <map>
+#include <random>
 
-#include "pow/conventions.hpp"
-#include "pow/dag/epoch.hpp"
-#include "pow/equihash/parameters.hpp"
+#include "backend/backend.hpp"
+#include "engine.hpp"
 #include "pow/target.hpp"
+
+namespace adit::pool {
+struct DialectEntry;
+struct NodeClientFactory;
+}  // namespace adit::pool
+
+namespace adit::demo {
+class Dialect;
+}
 
 namespace adit::algo {
 
-using namespace pow;  // NOLINT
+/// A worker counts through this many nonces of one input, at most.
+inline constexpr uint64_t nonces_in_input = uint64_t{1} << 32;
 
-/// A proof of work, with the conventions of its coins and pools.
-struct Algorithm {
+struct Proof {
+    pow::Hash256 hash{};  ///< What has to meet the target. Of a longer hash, the top 256 bits.
+    pow::Bytes data;      ///< What a pool wants besides the nonce, such as a solution or a mix.
+};
+
+/// The plain reference, for one setup. It judges every result of an engine, and shares no code with one.
+class Verifier {
+public:
+    virtual ~Verifier() = default;
+
+    virtual Proof hash(pow::ByteView input, const kernels::Candidate& candidate) const = 0;
+
+    /// A line for each rule that a solver's candidate breaks.
+    virtual std::vector<std::string> broken_rules(pow::ByteView /*input*/,
+                                                  const kernels::Candidate& /*candidate*/) const {
+        return {};
+    }
+
+    /// All solutions of a nonce. Only for a solver that `runs_on_cpu`.
+    virtual std::vector<pow::Bytes> solve(pow::ByteView /*input*/, uint32_t /*nonce*/) const { return {}; }
+
+    /// An item of the dataset, for spot checks of an engine's.
+    virtual pow::Bytes dataset_item(uint64_t /*number*/) const { return {}; }
+};
+
+/// What an engine builds in card memory before it can search.
+struct DatasetInfo {
+    /// Such as "the dataset of epoch 7". Inputs that agree in it and in `id` share an engine.
+    std::string label;
+    uint64_t id = 0;
+    uint64_t items = 0;
+    size_t item_bytes = 0;
+    /// A memory overclock that mines well can still corrupt a dataset. One that is built for every block
+    /// cannot wait for the clock to change, and relies on its spot checks.
+    bool needs_stock_memory_clock = true;
+
+    bool operator==(const DatasetInfo&) const = default;
+};
+
+/// What an input asks of an engine. When it changes, the engine is prepared again.
+struct Needs {
+    std::optional<DatasetInfo> dataset;
+    std::vector<uint32_t> constants;  ///< Of the `kernels::Setup`.
+};
+
+/// Bytes that take long to make, and that a child of the supervisor makes once for all cards.
+struct ResourceKey {
+    std::string kind;   ///< Such as "light cache". Resources of one kind are made one after another.
+    std::string id;     ///< Decides the content, across all algorithms. It has no spaces.
+    std::string label;  ///< Such as "the light cache of epoch 7".
+};
+
+struct ResourceNeed {
+    ResourceKey now;
+    std::optional<ResourceKey> next;  ///< What the chain will need after it, to be made ahead.
+};
+
+/// One nonce of one input.
+struct Position {
+    pow::Bytes input;
+    uint32_t nonce = 0;
+};
+
+/// A real block, or for a solver a nonce from which solutions are soon found.
+struct KnownAnswer {
+    Position position;
+    pow::Target target;          ///< That the block meets.
+    uint32_t nonces_tested = 0;  ///< By `adit selftest`, which should take about a second.
+};
+
+/// A flag of `hash`, `scan`, `solve` and `verify`, other than `--height`.
+struct Flag {
     std::string_view name;
-    std::array<std::string_view, 5> aliases;
-    HashFunction hash;  ///< The plain reference, which judges every candidate.
-    Conventions conventions;
-    std::string_view known_header;   ///< Of a real block, in hex. Its hash meets its own nBits.
-    std::string_view kernel = name;  ///< Another's name, where only the conventions differ.
-    /// Where there are such, a nonce is solved and not hashed. There is no `hash` or `known_header` then.
-    const equihash::Parameters* puzzle = nullptr;
-    /// Where there is one, hashing reads a dataset. There is no `hash` then, and a header is a dag::Input.
-    const dag::Rule* dag = nullptr;
+    std::string_view value_name;
+    std::string_view help;
+};
 
-    bool is_equihash() const { return puzzle != nullptr; }
-    bool needs_much_memory() const { return is_equihash() || dag != nullptr; }
-    bool can_be_mined_solo() const { return hash != nullptr; }
-    size_t header_size() const { return is_equihash() ? equihash::header_size : known_header.size() / 2; }
-    std::string_view unit() const { return is_equihash() ? "Sol/s" : "H/s"; }
+/// What the command line says of an input.
+struct Arguments {
+    pow::Bytes data;
+    uint32_t height = 0;
+    std::map<std::string, std::string, std::less<>> flags;  ///< Only the algorithm's own.
+};
 
-    Target share_target(double pool_difficulty) const {
-        return Target::from_difficulty(pool_difficulty / conventions.difficulty_multiplier);
+struct AlgorithmInfo {
+    std::string_view name;
+    std::vector<std::string_view> aliases;
+    /// The name that its engines register under: another algorithm's, where only the conventions differ.
+    std::string_view kernel = name;
+    std::string_view family;  ///< Its folder. The registry fills it in.
+    std::string_view unit = "H/s";
+
+    /// A pool's difficulty is this many times Bitcoin's for the same target.
+    double difficulty_multiplier = 1;
+    /// Whether hashes and targets are written with the most significant byte first.
+    bool is_big_endian = false;
+    uint64_t last_nonce = UINT32_MAX;  ///< For `adit scan`.
+    uint32_t last_height = 0;          ///< 0 where the search does not depend on the height.
+    std::vector<Flag> flags;
+    std::vector<std::string_view> pool_keys;  ///< Those of "vote" and "personalization" that it reads.
+
+    /// Above 0 for a solver, whose engine gives solutions for the host to hash: their mean for one nonce.
+    double solutions_per_nonce = 0;
+    bool rate_counts_solutions = false;  ///< Or else nonces.
+    /// A solver's shares are all verified, and this many of its other solutions.
+    double verified_solutions_per_second = 0;
+    /// The hashes that a benchmark has the reference check.
+    double benchmark_checks_per_second = 50;
+
+    bool needs_much_memory = false;  ///< A card may lack it, and the CPU is too slow to be of use.
+    bool is_test_size = false;       ///< No coin uses it. A backend with no kernel for it uses the reference.
+    bool runs_on_cpu = true;
+
+    bool is_solver() const { return solutions_per_nonce > 0; }
+    /// The mean number of hashes that one nonce gives, to compare with a target.
+    double hashes_per_nonce() const { return is_solver() ? solutions_per_nonce : 1; }
+
+    pow::Target share_target(double pool_difficulty) const {
+        return pow::Target::from_difficulty(pool_difficulty / difficulty_multiplier);
+    }
+    /// The mean work for one share, in what its rate counts.
+    double work_for(const pow::Target& target) const {
+        return target.expected_hashes() / (rate_counts_solutions ? 1 : hashes_per_nonce());
     }
 };
 
-/// One for each hash, without those that differ only in their conventions.
-std::span<const Algorithm> algorithms();
+/// A proof of work, with the conventions of its coins and pools. What reads the command line throws
+/// std::invalid_argument.
+class Algorithm : public AlgorithmInfo {
+public:
+    explicit Algorithm(AlgorithmInfo info) : AlgorithmInfo(std::move(info)) {}
+    Algorithm(const Algorithm&) = delete;
+    Algorithm& operator=(const Algorithm&) = delete;
+    virtual ~Algorithm() = default;
 
-/// One for each set of parameters.
-std::span<const Algorithm> equihash_algorithms();
+    // The search
 
-/// Those with a dataset: one for each kernel.
-std::span<const Algorithm> dag_algorithms();
+    virtual std::unique_ptr<Verifier> verifier(const kernels::Setup& setup) const = 0;
+    virtual KnownAnswer known_answer() const = 0;
+    virtual Needs needs(pow::ByteView /*input*/) const { return {}; }
+    /// In the order of the setup's.
+    virtual std::vector<ResourceNeed> resources(pow::ByteView /*input*/,
+                                                const backend::DeviceInfo& /*device*/) const {
+        return {};
+    }
+    virtual pow::Bytes make_resource(const std::string& id) const;
 
-/// Of all that can be mined, with commas.
-std::string algorithm_names();
+    /// Work that no pool has asked for.
+    virtual pow::Bytes random_input(std::mt19937& random, uint32_t height) const;
+    /// An estimate of the chain's height, where the search depends on it.
+    virtual uint32_t height_at(int64_t /*seconds_since_1970*/) const { return 0; }
+
+    // Pools
+
+    /// In the order in which to try them.
+    virtual std::span<const pool::DialectEntry> dialects() const = 0;
+    /// Null unless it can be mined solo.
+    virtual const pool::NodeClientFactory* node_client() const { return nullptr; }
+    /// The pool's side of its first dialect.
+    virtual std::unique_ptr<demo::Dialect> demo_dialect() const = 0;
+
+    // The command line
+
+    /// At the nonce that `scan` gives, or else at the one in the arguments.
+    virtual Position read_position(const Arguments& arguments, std::optional<uint64_t> nonce) const = 0;
+    virtual pow::Target read_target(std::string_view hex) const;
+    virtual pow::Bytes read_solution(std::string_view text) const;
+
+    /// What `adit hash` prints: the hash, and on a second line the proof's data, if there is any.
+    virtual std::string hash_text(const Arguments& arguments) const;
+    virtual std::string nonce_text(const Position& position) const { return std::to_string(position.nonce); }
+    virtual std::string solution_text(pow::ByteView solution) const { return pow::to_hex(solution); }
+};
+
+/// A verifier with resources of its own, made in this process. That can take seconds.
+class StandaloneVerifier {
+public:
+    StandaloneVerifier(const Algorithm& algorithm, pow::ByteView input);
+
+    const Verifier* operator->() const { return verifier_.get(); }
+
+private:
+    std::vector<pow::Bytes> resources_;
+    std::unique_ptr<Verifier> verifier_;
+};
+
+/// `what` names it in the error.
+pow::Bytes hex_argument(std::string_view what, std::string_view text);
+
+/// The decimal value of one of the algorithm's flags, if it is given.
+std::optional<uint64_t> number_argument(const Arguments& arguments, std::string_view flag);
+
+/// What a folder's `algorithms()` returns.
+using Family = std::vector<std::unique_ptr<Algorithm>>;
+
+/// In the registry's order.
+std::span<const Algorithm* const> all();
+
+/// With commas.
+std::string names();
 
 /// By name or alias, in any letter case. Throws std::invalid_argument, whose text lists the names.
-const Algorithm& find_algorithm(std::string_view name);
+const Algorithm& find(std::string_view name);
 
 }  // namespace adit::algo

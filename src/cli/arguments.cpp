@@ -4,12 +4,10 @@
 
 #include "config/ccminer_options.hpp"
 #include "config/pools.hpp"
-#include "cuda/cards.hpp"
 #include "platform/format.hpp"
 #include "platform/log.hpp"
 #include "platform/text.hpp"
 #include "platform/version.hpp"
-#include "pow/header.hpp"
 
 namespace adit::cli {
 namespace {
@@ -53,13 +51,8 @@ CLI::Option* add_algorithm(CLI::App& command, Options& options, const std::strin
     const auto read = [&options](const std::string& name) {
         options.algorithm = config::parsed_flag("-a", name, config::parse_algorithm);
     };
-    return command.add_option_function<std::string>("-a,--algo", read, algo::algorithm_names() + remark)
+    return command.add_option_function<std::string>("-a,--algo", read, algo::names() + remark)
         ->type_name("ALGO");
-}
-
-void add_header(CLI::App& command, Options& options) {
-    add_algorithm(command, options)->required();
-    command.add_option("header", options.header_hex, "The header's bytes")->type_name("HEX")->required();
 }
 
 template <class Number>
@@ -73,20 +66,33 @@ CLI::Option* add_optional_number(CLI::App& command, const char* name, std::optio
 
 void add_height(CLI::App& command, Options& options, const std::string& remark = "") {
     add_optional_number(command, "--height", options.height,
-                        "KawPow and Etchash: the block's height" + remark);
+                        "The block's height, where the dataset depends on it" + remark);
 }
 
-void add_puzzle(CLI::App& command, Options& options) {
-    add_header(command, options);
-    add_optional(command, "--pers", options.pool.personalization, "The personalisation, such as BgoldPoW")
-        ->type_name("P");
+/// With the flags of all algorithms. The one that is chosen refuses the others'.
+void add_input(CLI::App& command, Options& options) {
+    add_algorithm(command, options)->required();
+    command.add_option("header", options.header_hex, "The header's bytes")->type_name("HEX")->required();
+    add_height(command, options);
+    for (const algo::Algorithm* algorithm : algo::all()) {
+        for (const algo::Flag& flag : algorithm->flags) {
+            const std::string name(flag.name);
+            if (command.get_option_no_throw(name) != nullptr) continue;
+            const auto read = [&options, name](const std::string& text) {
+                options.algorithm_flags[name] = text;
+            };
+            command.add_option_function<std::string>(name, read, std::string(flag.help))
+                ->type_name(std::string(flag.value_name));
+        }
+    }
 }
 
 void add_device_flags(CLI::App& command, DeviceOptions& device) {
     const auto read = [&device](const std::string& name) {
         device.backend = config::parsed_flag("--backend", name, config::parse_backend);
     };
-    command.add_option_function<std::string>("--backend", read, "auto, cuda or cpu")->type_name("NAME");
+    command.add_option_function<std::string>("--backend", read, "auto, " + backend::names())
+        ->type_name("NAME");
     command
         .add_option("-d,--devices", device.devices,
                     "Numbers or PCI addresses, with commas (default: all cards)")
@@ -94,7 +100,7 @@ void add_device_flags(CLI::App& command, DeviceOptions& device) {
         ->allow_extra_args(false)
         ->type_name("LIST");
     add_number<size_t>(command, "--shared-kb", device.overrides.shared_kb, 0, 1024,
-                       "Hold kernels to this much shared memory a block");
+                       "Limit a kernel's shared memory per block, in KB");
     const auto read_intensities = [&device](const std::vector<std::string>& list) {
         for (const std::string& text : list)
             device.overrides.intensities.push_back(read_number("-i", text, 0.0, 31.0));
@@ -137,14 +143,15 @@ void add_change_flags(CLI::App& command, Options& options) {
 }
 
 void add_pool_flags(CLI::App& command, config::Flags& pool) {
-    add_optional(command, "-a,--algo", pool.algorithm, algo::algorithm_names())->type_name("ALGO");
+    add_optional(command, "-a,--algo", pool.algorithm, algo::names())->type_name("ALGO");
     command
-        .add_option("-o,--url", pool.urls, "The pool or node, in place of the file's; repeat it for spares")
+        .add_option("-o,--url", pool.urls,
+                    "The pool or node, in place of the file's; repeat it for backup pools")
         ->allow_extra_args(false)
         ->type_name("URL");
-    add_for_each_url(command, "-u,--user", pool.user, pool.spare_users, "Your wallet or pool account")
+    add_for_each_url(command, "-u,--user", pool.user, pool.backup_users, "Your wallet or pool account")
         ->type_name("USER");
-    add_for_each_url(command, "-p,--pass", pool.password, pool.spare_passwords,
+    add_for_each_url(command, "-p,--pass", pool.password, pool.backup_passwords,
                      "The pool password (default: x)")
         ->type_name("PASS");
     add_optional(command, "-x,--proxy", pool.proxy, "A socks5h://, socks5:// or http:// proxy")
@@ -160,7 +167,7 @@ void add_pool_flags(CLI::App& command, config::Flags& pool) {
                  "Equihash: 8 characters, for jobs that name none (default: auto)")
         ->type_name("P");
     const auto read_vote = [&pool](const std::string& text) {
-        pool.vote = read_number<uint16_t>("--vote", text, 0, pow::max_vote);
+        pool.vote = read_number<uint16_t>("--vote", text, 0, pool::max_vote);
     };
     command.add_option_function<std::string>("-v,--vote", read_vote, "heavy: your vote on the block reward")
         ->type_name("N");
@@ -280,7 +287,7 @@ void define_commands(CLI::App& app, Invocation& invocation) {
     run_command.callback([&run_command, &invocation] { choose_run_command(run_command, invocation); });
 
     CLI::App& demo_command = add("demo", demo, "Mine for a few seconds against a built-in pool on loopback");
-    add_algorithm(demo_command, options, " (default: quark)");
+    add_algorithm(demo_command, options, formatted(" (default: {})", algo::all().front()->name));
     add_mining_flags(demo_command, options);
 
     CLI::App& bench_command = add("bench", bench, "Measure the rate offline, with results checked");
@@ -294,6 +301,9 @@ void define_commands(CLI::App& app, Invocation& invocation) {
     CLI::App& selftest_command = add("selftest", selftest, "Check known answers on every card");
     add_algorithm(selftest_command, options, " (default: all)");
     add_device_flags(selftest_command, options.device);
+
+    add("algorithms", algorithms, "List the algorithms that this build mines")
+        .add_flag("--json", options.json, "Print JSON");
 
     add_device_flags(add("devices", devices, "List the cards"), options.device);
 
@@ -333,31 +343,25 @@ void define_commands(CLI::App& app, Invocation& invocation) {
         options);
 
     CLI::App& hash_command = add("hash", hash, "Print a header's hash");
-    add_header(hash_command, options);
-    add_height(hash_command, options);
-    add_optional_number(hash_command, "--nonce", options.nonce, "KawPow and Etchash: the nonce");
+    add_input(hash_command, options);
 
     CLI::App& scan_command = add("scan", scan, "Print every nonce in a range that meets a target");
-    add_header(scan_command, options);
-    add_height(scan_command, options);
-    scan_command
-        .add_option("--target", options.target_hex,
-                    "32 bytes, the least significant first; for KawPow and Etchash, last")
+    add_input(scan_command, options);
+    scan_command.add_option("--target", options.target_hex, "32 bytes, in the byte order of 'adit hash'")
         ->type_name("HEX")
         ->required();
     add_number<uint64_t>(scan_command, "--start", options.start, 0, UINT64_MAX,
                          "The first nonce (default: 0)");
-    add_number<uint64_t>(scan_command, "--count", options.count, 0, pow::nonces_in_header, "How many nonces")
+    add_number<uint64_t>(scan_command, "--count", options.count, 0, algo::nonces_in_input, "How many nonces")
         ->required();
     add_device_flags(scan_command, options.device);
 
-    CLI::App& solve_command = add("solve", solve, "Print each Equihash solution of a header");
-    add_puzzle(solve_command, options);
+    CLI::App& solve_command = add("solve", solve, "Print each solution of a header, as for Equihash");
+    add_input(solve_command, options);
     add_device_flags(solve_command, options.device);
 
-    CLI::App& verify_command =
-        add("verify", verify, "Check an Equihash solution, and name the rules it breaks");
-    add_puzzle(verify_command, options);
+    CLI::App& verify_command = add("verify", verify, "Check a solution, and name the rules it breaks");
+    add_input(verify_command, options);
     verify_command.add_option("solution", options.solution_hex, "Without its length prefix")
         ->type_name("SOLUTION")
         ->required();
@@ -366,21 +370,23 @@ void define_commands(CLI::App& app, Invocation& invocation) {
     helper_command.add_option("-c,--config", options.config_path, "Holds the commands for reset and reboot")
         ->type_name("FILE");
     helper_command.add_option("--socket", options.mining.socket, "Where it listens")->type_name("PATH");
-    helper_command.add_option("--miner-user", options.miner_user, "Whom it serves (default: its own user)")
+    helper_command
+        .add_option("--miner-user", options.miner_user, "The user that may connect (default: its own)")
         ->type_name("USER");
     helper_command.add_option("--state-dir", options.mining.state_dir, "Where it notes what it has set")
         ->type_name("DIR");
     helper_command.add_flag("--restore", options.restore, "Undo what a helper that died had set, and end");
 
-    CLI::App& supply_command =
-        *add("supply", supply, "The process that makes a light cache or a program for the workers").group("");
-    add_algorithm(supply_command, options)->required();
-    add_height(supply_command, options);
-    supply_command.add_option("--architecture", options.architecture);
-    supply_command.add_option("path", options.supply_path)->required();
+    CLI::App& resource_command =
+        *add("resource", resource, "The process that builds a light cache or a program for the workers")
+             .group("");
+    add_algorithm(resource_command, options)->required();
+    resource_command.add_option("id", options.resource_id)->required();
+    resource_command.add_option("path", options.resource_path)->required();
 
     CLI::App& worker_command = *add("worker", worker, "The process that adit starts for each card").group("");
     worker_command.add_flag("--list", options.list_cards);
+    worker_command.add_option("--uuid", options.uuid);
     add_device_flags(worker_command, options.device);
 }
 
@@ -391,7 +397,7 @@ Invocation parse_arguments(std::vector<std::string> arguments) {
     app.footer(
         "To mine as with ccminer:  adit -a ALGO -o URL -u USER -p PASS\nFor a command's flags:    adit "
         "COMMAND --help");
-    app.set_version_flag("-V,--version", formatted("adit {} ({})", version, kernels::cuda_build()));
+    app.set_version_flag("-V,--version", formatted("adit {} ({})", version, backend::builds()));
     app.require_subcommand(1);
     Invocation invocation;
     define_commands(app, invocation);

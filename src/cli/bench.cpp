@@ -8,8 +8,8 @@
 #include "platform/format.hpp"
 #include "platform/log.hpp"
 #include "platform/text.hpp"
-#include "pow/dag/input.hpp"
 #include "rig/work/benchmark_work.hpp"
+#include "worker/judge.hpp"
 
 namespace adit::cli {
 namespace {
@@ -21,7 +21,7 @@ struct Measurement {
     std::optional<Instant> first_progress;
     std::optional<rig::WorkerProcess::Counters> start;
     std::optional<double> rate;
-    double puzzle_rate = 0;
+    double nonce_rate = 0;
     bool unfit = false;
     rig::WorkerProcess::Counters counters;
     hardware::WattMean power;
@@ -33,7 +33,7 @@ struct Measurement {
         if (!start && now.reading.at - *first_progress >= warm_up) start = now;
         if (!start || rate || now.reading.at - start->reading.at < length) return;
         rate = rig::rate_between(start->reading, now.reading);
-        puzzle_rate = rig::rate_between({start->reading.at, start->puzzles}, {now.reading.at, now.puzzles});
+        nonce_rate = rig::rate_between({start->reading.at, start->nonces}, {now.reading.at, now.nonces});
     }
 
     bool is_over() const { return rate || unfit; }
@@ -57,11 +57,11 @@ void refuse_heat(const rig::Device& device, const hardware::Reading& reading) {
 void read_watts(std::optional<hardware::Link>& link, Session& session,
                 std::vector<Measurement>& measurements) {
     const std::vector<rig::Device>& devices = session.devices();
-    if (devices.front().backend == kernels::Backend::cpu && !rig::has_nvml_stand_in()) return;
+    if (!devices.front().info.is_card() && !rig::has_nvml_stand_in()) return;
     const auto on_readings = [&](const std::vector<hardware::Reading>& readings) {
         for (size_t i = 0; i < measurements.size(); ++i) {
             for (size_t place = 0; place < readings.size(); ++place) {
-                const std::string& pci = devices[i].card.pci;
+                const std::string& pci = devices[i].info.pci;
                 const bool own = pci.empty() ? place == devices[i].index : pci == readings[place].pci;
                 if (own) refuse_heat(devices[i], readings[place]);
                 if (own && readings[place].watts) measurements[i].take_watts(*readings[place].watts);
@@ -99,25 +99,40 @@ void measure(Session& session, const algo::Algorithm& algorithm, uint32_t height
                         });
 }
 
-/// Today's, unless the flag names another. Only KawPow and Etchash have a use for it.
-uint32_t bench_height(Options options, const algo::Algorithm& algorithm) {
-    if (algorithm.dag == nullptr && (options.algorithm == nullptr || !options.height)) return 0;
-    options.algorithm = &algorithm;
-    return options.height ? height_argument(options) : algorithm.dag->height_at(std::time(nullptr));
+/// Today's, unless the flag names another. In a bench of all algorithms, it is for those that have a use for
+/// it.
+uint32_t bench_height(const Options& options, const algo::Algorithm& algorithm) {
+    const bool applies = options.height && (options.algorithm != nullptr || algorithm.last_height > 0);
+    return applies ? height_argument(algorithm, options.height) : algorithm.height_at(std::time(nullptr));
+}
+
+/// A kernel that skips work, or loses results, would show a rate that no pool pays for.
+bool lacks_results(const algo::Algorithm& algorithm, const rig::Device& device,
+                   const rig::WorkerProcess::Counters& counters) {
+    const uint64_t results = counters.verified + counters.unchecked;
+    if (!worker::are_far_too_few(results, counters.expected)) return false;
+    log::error("{}: {} gave {} results where its count of work predicts {:.0f}, so its rate is not real",
+               device.label(), algorithm.name, results, counters.expected);
+    return true;
 }
 
 nlohmann::ordered_json bench_row(const algo::Algorithm& algorithm, const rig::Device& device,
                                  const Measurement& measurement) {
     const rig::WorkerProcess::Counters& counters = measurement.counters;
-    nlohmann::ordered_json row = {{"algo", algorithm.name},        {"device", device.index},
-                                  {"name", device.card.name},      {"rate", *measurement.rate},
-                                  {"unit", algorithm.unit()},      {"batch", counters.batch},
-                                  {"verified", counters.verified}, {"wrong", counters.wrong}};
+    nlohmann::ordered_json row = {{"algo", algorithm.name},
+                                  {"device", device.index},
+                                  {"name", device.info.name},
+                                  {"rate", *measurement.rate},
+                                  {"unit", algorithm.unit},
+                                  {"batch", counters.batch},
+                                  {"verified", counters.verified},
+                                  {"wrong", counters.wrong},
+                                  {"expected", std::round(counters.expected)}};
     if (const std::optional<double> watts = measurement.power.watts()) row["watts"] = *watts;
-    if (algorithm.is_equihash())
-        row.update({{"nonces", counters.puzzles},
-                    {"nonce_rate", measurement.puzzle_rate},
-                    {"solutions", counters.reading.hashes},
+    if (algorithm.is_solver())
+        row.update({{"nonces", counters.nonces},
+                    {"nonce_rate", measurement.nonce_rate},
+                    {"solutions", counters.verified + counters.unchecked},
                     {"dropped", counters.dropped}});
     return row;
 }
@@ -137,16 +152,17 @@ int bench(const Options& options) {
         for (size_t i = 0; i < measurements.size(); ++i) {
             const Measurement& measurement = measurements[i];
             failed = failed || measurement.counters.wrong > 0 ||
-                     (measurement.unfit && (options.algorithm != nullptr || !algorithm->needs_much_memory()));
+                     (measurement.unfit && (options.algorithm != nullptr || !algorithm->needs_much_memory));
             if (!measurement.rate) continue;
             const rig::Device& device = session.devices()[i];
+            failed = lacks_results(*algorithm, device, measurement.counters) || failed;
             rows.push_back(bench_row(*algorithm, device, measurement));
-            if (algorithm->dag != nullptr) rows.back()["height"] = height;
+            if (algorithm->last_height > 0) rows.back()["height"] = height;
             if (options.json) continue;
             const double watts = rows.back().value("watts", 0.0);
             print(formatted("{:<8} {} ({}): {:>10}{}, {} results verified, {} wrong\n", algorithm->name,
-                            device.label(), device.card.name,
-                            platform::rate_text(*measurement.rate, algorithm->unit()),
+                            device.label(), device.info.name,
+                            platform::rate_text(*measurement.rate, algorithm->unit),
                             watts > 0 ? formatted(" at {:.0f} W", watts) : "", measurement.counters.verified,
                             measurement.counters.wrong));
         }

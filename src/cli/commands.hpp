@@ -9,7 +9,7 @@
 namespace adit::cli {
 
 struct DeviceOptions {
-    std::optional<config::Backend> backend;
+    std::optional<std::string> backend;
     std::vector<std::string> devices;
     rig::LaunchOverrides overrides;
 };
@@ -45,9 +45,10 @@ struct Options {
     uint64_t start = 0;
     uint64_t count = 0;
     std::optional<uint32_t> height;
-    std::optional<uint64_t> nonce;
-    int architecture = 0;
-    std::string supply_path;
+    std::map<std::string, std::string, std::less<>> algorithm_flags;
+    std::string resource_id;
+    std::string resource_path;
+    std::string uuid;
     bool list_cards = false;
     std::string miner_user;
     bool restore = false;
@@ -57,6 +58,7 @@ int run(const Options& options);
 int demo(const Options& options);
 int bench(const Options& options);
 int selftest(const Options& options);
+int algorithms(const Options& options);
 int devices(const Options& options);
 int check(const Options& options);
 int import_config(const Options& options);
@@ -73,7 +75,7 @@ int scan(const Options& options);
 int solve(const Options& options);
 int verify(const Options& options);
 int helper(const Options& options);
-int supply(const Options& options);
+int resource(const Options& options);
 int worker(const Options& options);
 
 }  // namespace adit::cli

@@ -7,7 +7,7 @@ namespace adit::cli {
 
 int demo(const Options& options) {
     const algo::Algorithm& algorithm =
-        options.algorithm != nullptr ? *options.algorithm : algo::algorithms().front();
+        options.algorithm != nullptr ? *options.algorithm : *algo::all().front();
     Session session(options.device, Session::WithoutCard::use_cpu);
     announce_start();
 
@@ -33,7 +33,7 @@ int demo(const Options& options) {
 
     const rig::Snapshot result = mining->snapshot();
     print(formatted("{} at {}: {} accepted, {} rejected, {} wrong\n", algorithm.name,
-                    platform::rate_text(result.rate, algorithm.unit()), result.accepted, result.rejected,
+                    platform::rate_text(result.rate, algorithm.unit), result.accepted, result.rejected,
                     result.wrong));
     if (result.accepted == 0) throw std::runtime_error("no share was accepted in that time");
     return result.rejected == 0 && result.wrong == 0 ? 0 : 1;

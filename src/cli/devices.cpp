@@ -6,11 +6,10 @@ namespace adit::cli {
 int devices(const Options& options) {
     const Session session(options.device, Session::WithoutCard::use_cpu, /*keep_unusable=*/true);
     for (const rig::Device& device : session.devices()) {
-        const kernels::CardInfo& card = device.card;
+        const backend::DeviceInfo& card = device.info;
         std::string line = formatted("{}  {}", device.index, card.name);
-        if (device.backend == kernels::Backend::cuda) {
-            line +=
-                formatted("  {}  sm_{}  {} MiB  {}", card.pci, card.architecture, card.memory_mib, card.uuid);
+        if (card.is_card()) {
+            line += formatted("  {}  {}  {} MiB  {}", card.pci, card.target, card.memory_mib, card.uuid);
         }
         if (!card.problem.empty()) line += "  unusable: " + card.problem;
         print(line + '\n');

@@ -5,15 +5,22 @@
 
 namespace adit::cli {
 
-pow::Bytes hex_argument(std::string_view what, std::string_view text);
+/// Turns an algorithm's complaint about its arguments into bad usage.
+template <class Read>
+auto usage_checked(Read read) {
+    try {
+        return read();
+    } catch (const std::invalid_argument& error) {
+        throw config::Error(error.what());
+    }
+}
 
-/// The algorithm must have a dataset.
-uint32_t height_argument(const Options& options);
+/// 0 for an algorithm that has no use for one.
+uint32_t height_argument(const algo::Algorithm& algorithm, std::optional<uint32_t> height);
 
-/// It must have the algorithm's size. For KawPow and Etchash it is a header's hash, and becomes a dag::Input.
-pow::Bytes header_argument(const Options& options);
+algo::Arguments input_arguments(const Options& options);
 
-/// The algorithm must be Equihash.
-std::string personalization_argument(const Options& options);
+/// The algorithm must be a solver.
+algo::Position position_to_solve(const Options& options);
 
 }  // namespace adit::cli

@@ -12,7 +12,8 @@ Mining::Mining(Session& session, const config::Config& config, rig::ConfigSource
     : loop_(session.loop()),
       supervisor_(
           loop_, config,
-          {.devices = session.all_devices(),
+          {.backend = session.backend(),
+           .devices = session.all_devices(),
            .chosen_by_flag = session.options().devices,
            .overrides = session.options().overrides,
            .helper = {options.helper_socket, source.path, options.state_dir},
@@ -70,7 +71,7 @@ void Mining::stop(const char* why) {
 
 void announce_start() {
     log::show_times();
-    log::info("adit {} ({})", version, kernels::cuda_build());
+    log::info("adit {} ({})", version, backend::builds());
 }
 
 }  // namespace adit::cli

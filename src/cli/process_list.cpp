@@ -23,7 +23,7 @@ void hide_secrets(std::span<char*> arguments, const config::Flags& flags) {
     };
     std::vector<Secret> secrets;
     if (flags.password) secrets.push_back({*flags.password});
-    for (const std::string& password : flags.spare_passwords) secrets.push_back({password});
+    for (const std::string& password : flags.backup_passwords) secrets.push_back({password});
     for (const std::string& password : flags.overridden_passwords) secrets.push_back({password});
     if (flags.proxy && flags.proxy->find('@') != std::string::npos) secrets.push_back({*flags.proxy});
     for (const std::string& url : flags.urls) {

@@ -1,11 +1,10 @@
-#include "cli/input.hpp"
+#include "cli/commands.hpp"
 #include "worker/process.hpp"
 
 namespace adit::cli {
 
-int supply(const Options& options) {
-    const uint32_t height = height_argument(options);
-    return worker::make_supply(*options.algorithm->dag, height, options.architecture, options.supply_path);
+int resource(const Options& options) {
+    return worker::build_resource(*options.algorithm, options.resource_id, options.resource_path);
 }
 
 }  // namespace adit::cli

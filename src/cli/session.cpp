@@ -1,23 +1,21 @@
 #include "cli/session.hpp"
 
 #include "platform/log.hpp"
-#include "pow/equihash/solver.hpp"
 
 namespace adit::cli {
 
 Session::Session(DeviceOptions options, WithoutCard without_card, bool keep_unusable)
     : options_(std::move(options)) {
-    const config::Backend backend = options_.backend.value_or(config::Backend::automatic);
-    if (backend != config::Backend::cpu) {
-        card_list_ = rig::find_cards(loop_);
-        if (card_list_.failure.empty()) choose_among(rig::cuda_devices(card_list_.cards), keep_unusable);
+    if (backend() != backend::cpu) {
+        card_list_ = rig::find_cards(loop_, backend());
+        if (card_list_.failure.empty()) choose_among(rig::numbered(card_list_.cards), keep_unusable);
     }
     if (!card_list_.failure.empty()) {
         if (without_card == WithoutCard::go_on) return;
-        if (backend == config::Backend::cuda) throw std::runtime_error(card_list_.failure);
+        if (backend() != config::any_backend) throw std::runtime_error(card_list_.failure);
         log::warning("using the CPU, which is far slower: {}", card_list_.failure);
     }
-    if (devices_.empty()) choose_among(rig::cpu_devices(), keep_unusable);
+    if (devices_.empty()) choose_among(rig::numbered(backend::find(backend::cpu)->list()), keep_unusable);
 }
 
 void Session::choose_among(std::vector<rig::Device> all, bool keep_unusable) {
@@ -25,13 +23,15 @@ void Session::choose_among(std::vector<rig::Device> all, bool keep_unusable) {
     if (!missing.empty()) throw rig::no_such_device(all, missing.front());
     if (!repeated.empty()) throw config::Error(repeated);
     const auto unusable = [&](const rig::Device& device) {
-        return !keep_unusable && !device.card.problem.empty();
+        return !keep_unusable && !device.info.problem.empty();
     };
     const auto problem = [](const rig::Device& device) {
-        return formatted("{} ({}): {}", device.label(), device.card.name, device.card.problem);
+        return formatted("{} ({}): {}", device.label(), device.info.name, device.info.problem);
     };
     if (std::ranges::all_of(chosen, unusable)) {
-        card_list_ = {.failure = problem(chosen.front()), .permanent = true};
+        card_list_ = {
+            .failure = chosen.empty() ? "its only cards must be named with -d" : problem(chosen.front()),
+            .permanent = true};
         return;
     }
     for (const rig::Device& device : chosen) {
@@ -59,12 +59,12 @@ void Session::run_offline(rig::WorkerProcess::Events events,
 std::vector<const algo::Algorithm*> chosen_algorithms(const Options& options, const Session& session) {
     if (options.algorithm != nullptr) return {options.algorithm};
     std::vector<const algo::Algorithm*> chosen;
-    for (const algo::Algorithm& algorithm : algo::algorithms()) chosen.push_back(&algorithm);
-    if (session.devices().front().backend == kernels::Backend::cpu) return chosen;
-    for (const algo::Algorithm& algorithm : algo::equihash_algorithms()) {
-        if (!pow::equihash::is_small(*algorithm.puzzle)) chosen.push_back(&algorithm);
+    const bool has_cards = session.devices().front().info.is_card();
+    for (const algo::Algorithm* algorithm : algo::all()) {
+        if (algorithm->name == algorithm->kernel && !algorithm->is_test_size &&
+            (has_cards || !algorithm->needs_much_memory))
+            chosen.push_back(algorithm);
     }
-    for (const algo::Algorithm& algorithm : algo::dag_algorithms()) chosen.push_back(&algorithm);
     return chosen;
 }
 

@@ -22,6 +22,7 @@ public:
     const rig::CardList& card_list() const { return card_list_; }
 
     const DeviceOptions& options() const { return options_; }
+    std::string backend() const { return options_.backend.value_or(config::any_backend); }
 
     /// Runs workers on the devices until one of the events stops the loop. A worker's fault is fatal, but
     /// `on_unfit` may take over for a card that can never run the algorithm, as for want of memory.

@@ -1,22 +1,22 @@
 #include "cli/input.hpp"
 #include "cli/session.hpp"
-#include "pow/equihash/header.hpp"
 
 namespace adit::cli {
 
 int solve(const Options& options) {
-    std::optional<rig::Task> task(std::in_place);
-    worker::Work& work = task->work;
-    work.algorithm = options.algorithm->name;
-    work.personalization = personalization_argument(options);
-    work.header = header_argument(options);
-    work.target = pow::Target::easiest();
-    work.first_nonce = pow::equihash::tail_of(work.header);
-    work.count = 1;
+    const algo::Algorithm& algorithm = *options.algorithm;
+    const algo::Position position = position_to_solve(options);
+    std::optional task = rig::Task{{.algorithm = std::string(algorithm.name),
+                                    .input = position.input,
+                                    .target = pow::Target::easiest(),
+                                    .first_nonce = position.nonce,
+                                    .count = 1}};
 
     Session session(options.device, Session::WithoutCard::use_cpu);
-    const auto on_found = [](const rig::WorkerProcess& /*worker*/, const rig::Task& /*task*/,
-                             const worker::Found& found) { print(pow::to_hex(found.solution) + '\n'); };
+    const auto on_found = [&](const rig::WorkerProcess& /*worker*/, const rig::Task& /*task*/,
+                              const worker::Found& found) {
+        print(algorithm.solution_text(found.data) + '\n');
+    };
     const auto on_done = [&](const rig::WorkerProcess& worker, const rig::Task& /*task*/) {
         if (worker.counters().wrong > 0)
             throw std::runtime_error(worker.device().label() +

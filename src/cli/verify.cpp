@@ -1,16 +1,15 @@
 #include "cli/input.hpp"
 #include "cli/session.hpp"
-#include "platform/format.hpp"
-#include "pow/equihash/verifier.hpp"
 
 namespace adit::cli {
 
 int verify(const Options& options) {
-    const std::string personalization = personalization_argument(options);
-    const pow::equihash::Puzzle puzzle(*options.algorithm->puzzle, personalization, header_argument(options));
-    const auto broken = broken_rules(puzzle, hex_argument("solution", options.solution_hex));
-    for (const pow::equihash::Rule rule : broken)
-        print(formatted("{}: {}\n", name(rule), explain(rule, puzzle.parameters())));
+    const algo::Algorithm& algorithm = *options.algorithm;
+    const auto [input, nonce] = position_to_solve(options);
+    const pow::Bytes solution = usage_checked([&] { return algorithm.read_solution(options.solution_hex); });
+    const std::vector<std::string> broken =
+        algo::StandaloneVerifier(algorithm, input)->broken_rules(input, {nonce, solution});
+    for (const std::string& line : broken) print(line + '\n');
     if (broken.empty()) print("valid\n");
     return broken.empty() ? 0 : 1;
 }

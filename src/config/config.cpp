@@ -95,15 +95,11 @@ Config read(const Section& file, const std::string& path, const Flags& flags) {
 
 }  // namespace
 
-Backend parse_backend(std::string_view name) {
-    for (const Backend backend : {Backend::automatic, Backend::cuda, Backend::cpu}) {
-        if (platform::lower_case(name) == backend_name(backend)) return backend;
-    }
-    throw std::invalid_argument("must be auto, cuda or cpu");
-}
-
-std::string_view backend_name(Backend backend) {
-    return backend == Backend::automatic ? "auto" : backend == Backend::cuda ? "cuda" : "cpu";
+std::string parse_backend(std::string_view name) {
+    std::string known = platform::lower_case(name);
+    if (known != any_backend && backend::find(known) == nullptr)
+        throw std::invalid_argument("must be one of auto, " + backend::names());
+    return known;
 }
 
 std::string read_text(const std::string& path) {

@@ -22,11 +22,11 @@ public:
     using std::runtime_error::runtime_error;
 };
 
-enum class Backend { automatic, cuda, cpu };
+/// Every backend for cards.
+inline constexpr const char* any_backend = "auto";
 
-/// Throws std::invalid_argument.
-Backend parse_backend(std::string_view name);
-std::string_view backend_name(Backend backend);
+/// Returns its name. Throws std::invalid_argument.
+std::string parse_backend(std::string_view name);
 
 struct Watchdog {
     Duration stall = std::chrono::seconds(30);
@@ -62,7 +62,7 @@ struct MissingFile {
 struct Config {
     std::string rig_name;
     std::string time_zone;  ///< Empty for the system's.
-    Backend backend = Backend::automatic;
+    std::string backend = any_backend;
     std::vector<std::string> devices;  ///< Numbers and PCI addresses; empty for all.
     std::string devices_place;         ///< In the file.
     size_t expected_gpus = 0;
@@ -76,7 +76,7 @@ struct Config {
     std::optional<WebUrl> webhook;
     Api api;
 
-    std::vector<std::string> warnings;  ///< About what the file asks for in vain.
+    std::vector<std::string> warnings;  ///< Of settings that have no effect.
     std::vector<MissingFile> missing_files;
 
     const std::string& proxy() const { return pools.front().route.proxy; }
@@ -95,8 +95,8 @@ struct Flags {
     std::optional<uint16_t> vote;
     std::optional<std::string> personalization;
     /// Where `user` or `password` is for the first URL alone: those for the others.
-    std::vector<std::string> spare_users;
-    std::vector<std::string> spare_passwords;
+    std::vector<std::string> backup_users;
+    std::vector<std::string> backup_passwords;
     std::vector<std::string> overridden_passwords;  ///< Of no use, but secret all the same.
     bool no_extranonce = false;
     std::optional<double> job_timeout_s;
@@ -119,7 +119,7 @@ Config load(const std::string& path, const Flags& flags = {});
 /// `path` names the text in errors, and relative paths in it start from its folder.
 Config parse(std::string_view text, const std::string& path, const Flags& flags = {});
 
-/// As `parse`, but a missing file is no error: at the start, nobody is there to mend it.
+/// As `parse`, but a missing file is no error: at the start, nobody is there to fix it.
 Config parse_despite_missing_files(std::string_view text, const std::string& path, const Flags& flags);
 
 /// Reads nothing else of the file, which may be whole only with the miner's flags.

@@ -9,7 +9,6 @@
 #include "config/toml.hpp"
 #include "platform/format.hpp"
 #include "platform/text.hpp"
-#include "pow/header.hpp"
 
 namespace adit::config {
 namespace {
@@ -143,7 +142,7 @@ private:
         } else if (key == "diff-factor" || key == "diff") {
             top_.flags.difficulty_factor = number(1e-12, 1e12);
         } else if (key == "vote") {
-            top_.flags.vote = static_cast<uint16_t>(number(0, pow::max_vote));
+            top_.flags.vote = static_cast<uint16_t>(number(0, pool::max_vote));
         } else if (key == "coinbase-addr") {
             top_.flags.address = setting.parsed(one_line);
         } else if (key == "devices") {

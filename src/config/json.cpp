@@ -19,9 +19,9 @@ Json pool_json(const pool::Settings& pool) {
                  {"tls_ca_file", pool.route.ca_file},
                  {"tls_pin", pool.route.pin}};
     if (pool.vote) json["vote"] = *pool.vote;
-    if (pool.algorithm->is_equihash())
+    if (pool.reads_key("personalization"))
         json["personalization"] = pool.personalization.empty() ? "auto" : pool.personalization;
-    if (pool.has_dialects()) json["dialect"] = name_of(pool.dialect);
+    if (pool.reads_key("dialect")) json["dialect"] = pool.dialect.empty() ? "auto" : pool.dialect;
     if (pool.node) json.update({{"address", pool.node->address}, {"cookie_file", pool.node->cookie_file}});
     return json;
 }
@@ -89,7 +89,7 @@ std::string address_text(const std::optional<platform::Endpoint>& address) {
 std::string to_json(const Config& config) {
     Json all = {{"rig",
                  {{"name", config.rig_name},
-                  {"backend", backend_name(config.backend)},
+                  {"backend", config.backend},
                   {"devices", config.devices},
                   {"expected_gpus", config.expected_gpus},
                   {"report_s", to_seconds(config.report_period)},

@@ -6,15 +6,17 @@
 #include "platform/files.hpp"
 #include "platform/format.hpp"
 #include "platform/text.hpp"
-#include "pow/header.hpp"
+#include "pool/dialect.hpp"
 
 namespace adit::config {
 namespace {
 
 constexpr double least_factor = 1e-12;
 constexpr double most_factor = 1e12;
-constexpr const char* no_solo =
-    "is a node, and adit mines KawPow, Etchash and Equihash only at stratum pools";
+
+std::string no_solo(const pool::Settings& pool) {
+    return formatted("is a node, and adit mines {} only at stratum pools", pool.algorithm->name);
+}
 
 std::string parse_pin(const std::string& text) {
     constexpr std::string_view prefix = "sha256//";
@@ -28,13 +30,20 @@ std::string parse_pin(const std::string& text) {
     return std::string(prefix) + digest;
 }
 
-pool::EtchashDialect parse_dialect(const std::string& text) {
+/// Of any algorithm that has a choice, since a flag may still change the pool's. Empty for "auto".
+std::string parse_dialect(const std::string& text) {
     std::string name = platform::lower_case(platform::trimmed(text));
     std::ranges::replace(name, '-', '_');
-    const auto* found = std::ranges::find(pool::etchash_dialect_names, name);
-    if (found == pool::etchash_dialect_names.end())
-        throw std::invalid_argument("must be auto, ethereum_stratum or eth_proxy");
-    return static_cast<pool::EtchashDialect>(found - pool::etchash_dialect_names.begin());
+    std::vector<std::string_view> known = {"auto"};
+    for (const algo::Algorithm* algorithm : algo::all()) {
+        for (const pool::DialectEntry& dialect : algorithm->dialects()) {
+            if (algorithm->dialects().size() > 1 && std::ranges::count(known, dialect.name) == 0)
+                known.push_back(dialect.name);
+        }
+    }
+    if (std::ranges::count(known, name) == 0)
+        throw std::invalid_argument("must be one of " + platform::joined(known));
+    return name == "auto" ? "" : name;
 }
 
 pool::Settings pool_at(const PoolUrl& url) {
@@ -59,11 +68,11 @@ bool lacks_login(const pool::Settings& pool) {
 }
 
 /// The keys that the pool has no use for.
-std::vector<const char*> idle_keys(const pool::Settings& pool) {
+std::vector<const char*> keys_without_effect(const pool::Settings& pool) {
     std::vector<const char*> keys;
-    if (pool.algorithm != nullptr && !pool.algorithm->is_equihash()) keys.push_back("personalization");
-    if (pool.algorithm != nullptr && !pool.algorithm->conventions.has_vote) keys.push_back("vote");
-    if (pool.algorithm != nullptr && !pool.has_dialects()) keys.push_back("dialect");
+    for (const char* key : {"personalization", "vote", "dialect"}) {
+        if (pool.algorithm != nullptr && !pool.reads_key(key)) keys.push_back(key);
+    }
     if (!pool.node) keys.insert(keys.end(), {"address", "cookie_file"});
     if (pool.node) keys.insert(keys.end(), {"difficulty_factor", "extranonce_subscribe", "redirect_hosts"});
     if (pool.node && !pool.node->cookie_file.empty()) keys.insert(keys.end(), {"user", "password"});
@@ -84,7 +93,7 @@ pool::Settings read_pool(const Section& section, const std::string& folder) {
     for (const std::string& host : section.list("redirect_hosts").value_or(std::vector<std::string>{})) {
         pool.redirect_hosts.push_back(platform::canonical_host(host));
     }
-    if (const auto vote = section.whole_number("vote", 0, pow::max_vote))
+    if (const auto vote = section.whole_number("vote", 0, pool::max_vote))
         pool.vote = static_cast<uint16_t>(*vote);
     pool.personalization = section.parsed("personalization", parse_personalization).value_or("");
     pool.dialect = section.parsed("dialect", parse_dialect).value_or(pool.dialect);
@@ -144,12 +153,13 @@ std::vector<pool::Settings> pools_from_flags(const Flags& flags,
             pool.personalization = replaced.front().personalization;
         }
         apply(flags, pool);
-        if (pools.size() > 1 && !flags.spare_users.empty())
-            pool.user = platform::trimmed(flags.spare_users.at(pools.size() - 2));
-        if (pools.size() > 1 && !flags.spare_passwords.empty())
-            pool.password = flags.spare_passwords.at(pools.size() - 2);
+        if (pools.size() > 1 && !flags.backup_users.empty())
+            pool.user = platform::trimmed(flags.backup_users.at(pools.size() - 2));
+        if (pools.size() > 1 && !flags.backup_passwords.empty())
+            pool.password = flags.backup_passwords.at(pools.size() - 2);
         if (pool.algorithm == nullptr) throw Error("no algorithm; name the pool's with -a");
-        if (pool.node && !pool.algorithm->can_be_mined_solo()) throw Error(formatted("-o: {}", no_solo));
+        if (pool.node && pool.algorithm->node_client() == nullptr)
+            throw Error(formatted("-o: {}", no_solo(pool)));
         if (lacks_login(pool)) {
             throw Error(pool.node
                             ? "no user; give the node's with -u and -p, or its cookie with --cookie-file"
@@ -171,22 +181,22 @@ std::string with_rig_name(std::string user, const std::string& rig_name) {
 }  // namespace
 
 const algo::Algorithm* parse_algorithm(const std::string& name) {
-    return &algo::find_algorithm(platform::trimmed(name));
+    return &algo::find(platform::trimmed(name));
 }
 
 std::string parse_personalization(const std::string& text) {
     std::string letters = platform::trimmed(text);
     if (platform::lower_case(letters) == "auto") return "";
-    if (!pow::equihash::is_personalization(letters))
+    if (!pool::is_personalization(letters))
         throw std::invalid_argument("must be auto, or the coin's 8 ASCII characters, such as BgoldPoW");
     return letters;
 }
 
 void read_pools(const Section& file, const Flags& flags, const std::string& proxy, const std::string& folder,
                 Config& config) {
-    for (const auto& [flag, spares] :
-         {std::pair{"-u", flags.spare_users.size()}, {"-p", flags.spare_passwords.size()}}) {
-        if (spares > 0 && spares + 1 != flags.urls.size())
+    for (const auto& [flag, backups] :
+         {std::pair{"-u", flags.backup_users.size()}, {"-p", flags.backup_passwords.size()}}) {
+        if (backups > 0 && backups + 1 != flags.urls.size())
             throw Error(formatted("{}: give it once, or once for each -o", flag));
     }
     const auto sections =
@@ -202,14 +212,14 @@ void read_pools(const Section& file, const Flags& flags, const std::string& prox
         if (flags.urls.empty()) {
             apply(flags, pool);
             if (pool.algorithm == nullptr) section.fail("algo", "is missing; name the pool's algorithm");
-            if (pool.node && !pool.algorithm->can_be_mined_solo()) section.fail("url", no_solo);
+            if (pool.node && pool.algorithm->node_client() == nullptr) section.fail("url", no_solo(pool));
             if (lacks_login(pool)) {
                 section.fail("user", pool.node
                                          ? "is missing; give the node's user and password, or its cookie_file"
                                          : "is missing; give your wallet or pool account");
             }
         }
-        for (const char* key : idle_keys(pool)) {
+        for (const char* key : keys_without_effect(pool)) {
             if (section.has(key))
                 config.warnings.push_back(section.place(key) + ": has no effect for this pool");
         }

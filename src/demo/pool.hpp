@@ -23,20 +23,20 @@ private:
     void accept(platform::Descriptor socket);
     void answer(std::string_view line);
     void send_job();
-    pool::Job make_job();
 
     /// Why the share is refused; empty if it is good.
-    std::string judge(const std::vector<std::string>& parameters);
+    std::string judge(const std::string& job_id, const Json& request);
 
     platform::Loop& loop_;
     const algo::Algorithm& algorithm_;
-    Dialect dialect_ = dialect_for(algorithm_);
+    std::unique_ptr<Dialect> dialect_ = algorithm_.demo_dialect();
     std::function<double()> miner_rate_;
     platform::Listener listener_;
     std::optional<platform::Channel> miner_;
     platform::Timer job_timer_;
     std::mt19937 random_{std::random_device{}()};
-    std::deque<pool::Job> jobs_;
+    std::deque<std::unique_ptr<pool::Job>> jobs_;
+    uint32_t jobs_made_ = 0;
     double difficulty_ = 0;
     std::set<pow::Hash256> seen_;
 };

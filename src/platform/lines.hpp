@@ -19,15 +19,18 @@ public:
 
     /// The next whole line without its line feed, valid until the next `append`.
     std::optional<std::string_view> next() {
-        const std::string_view rest = std::string_view(buffer_).substr(start_);
-        const size_t end = rest.find('\n', searched_);
-        searched_ = std::min(end, rest.size());
+        const std::string_view unread = rest();
+        const size_t end = unread.find('\n', searched_);
+        searched_ = std::min(end, unread.size());
         overflowed_ = searched_ > max_line_;
         if (overflowed_ || end == std::string_view::npos) return std::nullopt;
         start_ += end + 1;
         searched_ = 0;
-        return rest.substr(0, end);
+        return unread.substr(0, end);
     }
+
+    /// What has come after the last whole line.
+    std::string_view rest() const { return std::string_view(buffer_).substr(start_); }
 
     /// Whether `next` has met a line past the limit. Nothing comes after it.
     bool overflowed() const { return overflowed_; }

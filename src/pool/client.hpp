@@ -52,6 +52,9 @@ public:
     /// For when a job's nonces have run out. False if there is no way to ask.
     virtual bool ask_for_work() { return false; }
 
+    /// Of the cards that mine here, for a pool that wants to be told.
+    virtual void set_rate(double /*rate*/) {}
+
     /// Ends the connection. May be called from within its events.
     void failed(const std::string& reason, End why = End::lost);
 
@@ -72,7 +75,7 @@ protected:
 
     void got_job(const JobPointer& job);
     void got_verdict(const Verdict& verdict);
-    /// A failure that waiting will not cure. Yet a source that has given work before is tried again.
+    /// A failure that waiting will not fix. Yet a source that has given work before is tried again.
     void refused(const std::string& reason);
     void reconnect_after(Duration least_wait);
 
@@ -99,6 +102,11 @@ private:
     bool ever_gave_work_ = false;
     bool trouble_told_ = false;  ///< Since it last gave work.
     platform::Throttle chatter_{10, std::chrono::minutes(1)};
+};
+
+/// An algorithm's way to mine solo.
+struct NodeClientFactory {
+    std::unique_ptr<Client> (*make)(platform::Loop&, Settings, const Timeouts&, Client::Events);
 };
 
 }  // namespace adit::pool

@@ -52,36 +52,36 @@ public:
     std::optional<size_t> active() const;
     State state(size_t pool) const { return pools_[pool].state; }
     bool has_failed(size_t pool) const { return pools_[pool].failures > 0; }
-    bool spare_may_serve(size_t pool) const;
+    bool backup_may_serve(size_t pool) const;
 
 private:
     /// What is held against a pool, also while it stands by.
     struct Record {
-        int strikes = 0;    ///< For connections that ended with no share accepted.
-        int benchings = 0;  ///< Since it last accepted a share.
+        int strikes = 0;      ///< For connections that ended with no share accepted.
+        int suspensions = 0;  ///< Since it last accepted a share.
         std::optional<Instant> ran_out_at;
     };
 
-    struct Standing {
+    struct Status {
         State state = State::standby;
         int failures = 0;  ///< Since it last gave work.
         Instant since;     ///< Of the state.
         bool was_sent_shares = false;
-        bool proved_sound = false;
+        bool proved_healthy = false;
         platform::Backoff backoff;
         Duration wait{};
         Duration asked_wait{};  ///< By a redirect.
-        bool benched = false;
+        bool suspended = false;
         Record record;
     };
 
     bool end_connection(size_t pool, bool has_failed, Instant now);
-    Instant bench_end(const Standing& pool) const;
-    static void go_down(Standing& pool, Instant now);
+    Instant suspension_end(const Status& pool) const;
+    static void go_down(Status& pool, Instant now);
     size_t pools_wanted() const;
     Instant retry_time(size_t pool) const;
 
-    std::vector<Standing> pools_;
+    std::vector<Status> pools_;
 };
 
 }  // namespace adit::pool

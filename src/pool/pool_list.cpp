@@ -1,7 +1,6 @@
 #include "pool/pool_list.hpp"
 
 #include "platform/text.hpp"
-#include "pool/solo/node_client.hpp"
 #include "pool/stratum_client.hpp"
 
 namespace adit::pool {
@@ -18,7 +17,8 @@ bool same_but_for_name(Settings one, const Settings& other) {
 
 }  // namespace
 
-PoolList::PoolList(platform::Loop& loop, Events events) : loop_(loop), events_(std::move(events)) {}
+PoolList::PoolList(platform::Loop& loop, DialectMemory& dialects, Events events)
+    : loop_(loop), dialects_(dialects), events_(std::move(events)) {}
 
 void PoolList::set_pools(const std::vector<Settings>& pools, const Timeouts& timeouts) {
     timeouts_ = timeouts;
@@ -59,9 +59,11 @@ std::unique_ptr<PoolList::Member> PoolList::make_member(const Settings& settings
                 events_.on_trouble(member.client->settings().label(), text, is_repeat);
             }};
     if (settings.node) {
-        member.client = std::make_unique<solo::NodeClient>(loop_, settings, timeouts_, std::move(events));
+        member.client =
+            settings.algorithm->node_client()->make(loop_, settings, timeouts_, std::move(events));
     } else {
-        member.client = std::make_unique<StratumClient>(loop_, settings, timeouts_, std::move(events));
+        member.client =
+            std::make_unique<StratumClient>(loop_, settings, timeouts_, std::move(events), dialects_);
     }
     return owner;
 }
@@ -77,6 +79,11 @@ bool PoolList::submit(const Share& share) {
 bool PoolList::ask_for_work() {
     const auto active = failover_.active();
     return active && members_[*active]->client->ask_for_work();
+}
+
+void PoolList::set_rate(double rate) {
+    for (const auto& member : members_)
+        member->client->set_rate(member->place == failover_.active() ? rate : 0);
 }
 
 void PoolList::mined_for(Duration time) {

@@ -5,6 +5,8 @@
 
 namespace adit::pool {
 
+struct DialectMemory;
+
 /// Pools in order of preference: their clients, opened and closed as `Failover` orders.
 class PoolList {
 public:
@@ -16,7 +18,7 @@ public:
         std::function<void()> on_pool_stopped;
     };
 
-    PoolList(platform::Loop& loop, Events events);
+    PoolList(platform::Loop& loop, DialectMemory& dialects, Events events);
 
     /// A pool that is there already with the same settings keeps its connection, whatever its name or place.
     void set_pools(const std::vector<Settings>& pools, const Timeouts& timeouts);
@@ -33,11 +35,14 @@ public:
     /// False if the pool cannot be asked.
     bool ask_for_work();
 
+    /// Of the cards that work on `job`.
+    void set_rate(double rate);
+
     /// The cards have worked on `job` for this long.
     void mined_for(Duration time);
 
-    /// Cards have stood idle for this long, as `job` has no nonces left. If that keeps happening, a spare
-    /// gets them.
+    /// Cards have stood idle for this long, as `job` has no nonces left. If that keeps happening, a backup
+    /// pool gets them.
     void lacked_nonces_for(Duration time);
 
     size_t size() const { return members_.size(); }
@@ -59,6 +64,7 @@ private:
     void give_orders();
 
     platform::Loop& loop_;
+    DialectMemory& dialects_;
     Events events_;
     Timeouts timeouts_;
     Failover failover_;

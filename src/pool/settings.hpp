@@ -19,14 +19,10 @@ struct NodeSettings {
     bool operator==(const NodeSettings&) const = default;
 };
 
-/// Etchash pools speak one of two.
-enum class EtchashDialect { automatic, ethereum_stratum, eth_proxy };
+inline constexpr uint16_t max_vote = 1024;
 
-constexpr std::array<std::string_view, 3> etchash_dialect_names = {"auto", "ethereum_stratum", "eth_proxy"};
-
-inline std::string_view name_of(EtchashDialect dialect) {
-    return etchash_dialect_names.at(static_cast<size_t>(dialect));
-}
+/// Eight printable ASCII characters.
+bool is_personalization(std::string_view text);
 
 struct Settings {
     std::string name;
@@ -39,14 +35,15 @@ struct Settings {
     bool extranonce_subscribe = true;
     std::vector<std::string> redirect_hosts;  ///< Where the pool may send the miner, besides its own host.
     std::optional<uint16_t> vote;
-    std::string personalization;  ///< For Equihash jobs that bring none. Empty is "auto".
-    EtchashDialect dialect = EtchashDialect::automatic;
+    std::string personalization;  ///< For jobs that bring none. Empty is "auto".
+    std::string dialect;          ///< Empty is "auto".
     std::optional<NodeSettings> node;
 
     /// Without a node's path, which may hold a key.
     std::string url() const;
     std::string label() const { return (node ? "node " : "pool ") + name; }
-    bool has_dialects() const { return algorithm->dag != nullptr && !algorithm->dag->has_programs(); }
+    /// Of the keys that only some algorithms have a use for: vote, personalization and dialect.
+    bool reads_key(std::string_view key) const;
     bool operator==(const Settings&) const = default;
 };
 

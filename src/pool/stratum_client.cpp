@@ -7,7 +7,17 @@ namespace {
 
 constexpr Duration timeout_precision = std::chrono::milliseconds(250);
 
+/// After a refusal that may have been chance.
+constexpr Duration rate_report_pause = std::chrono::hours(24);
+
 }  // namespace
+
+StratumClient::StratumClient(platform::Loop& loop, Settings settings, const Timeouts& timeouts, Events events,
+                             DialectMemory& memory)
+    : Client(loop, std::move(settings), timeouts, std::move(events)), memory_(memory) {
+    std::random_device random;
+    pow::fill_randomly(report_.rig_id, random);
+}
 
 bool StratumClient::submit(const Share& share) {
     return has_work() && session_->submit(share, loop_.now());
@@ -16,49 +26,61 @@ bool StratumClient::submit(const Share& share) {
 void StratumClient::connect() {
     // A redirect holds for one connection. After that the configured address is used again.
     place_ = std::exchange(redirect_, {}).value_or(Redirect{settings_.endpoint, {}, {}});
-    other_dialects_failure_.clear();
-    converse();
+    earlier_failures_.clear();
+    dialect_ = &chooser_.start_round(loop_.now());
+    start_session();
 }
 
-void StratumClient::converse() {
+void StratumClient::start_session() {
     disconnect();
     acceptance_logged_ = false;
-    session_.emplace(settings_, timeouts_, place_.endpoint, session_events(), loop_.now(), dialect_);
+    was_closed_ = false;
+    session_.emplace(settings_, timeouts_, place_.endpoint, session_events(), loop_.now(), *dialect_);
     connection_.emplace(
         loop_, place_.endpoint, settings_.route,
         platform::Connection::Events{
             .on_open = [this] { session_->opened(place_.resume_id); },
             .on_data = [this](std::string_view bytes) { session_->received(bytes, loop_.now()); },
-            .on_closed = [this](const std::string& reason) { ended(reason, End::lost); }});
-    timeout_timer_.start(timeout_precision, timeout_precision);
+            .on_closed =
+                [this](const std::string& reason) {
+                    was_closed_ = true;
+                    session_->closed(reason, loop_.now());
+                }});
+    tick_timer_.start(timeout_precision, timeout_precision);
 }
 
-/// An Etchash pool that does not answer in one dialect is asked in the other before it has failed.
-void StratumClient::ended(const std::string& reason, End why) {
-    if (other_dialect_timer_.running()) return;
-    if (!settings_.has_dialects() || settings_.dialect != EtchashDialect::automatic ||
-        !session_->dialect_is_in_doubt() || is_closed())
-        return failed(reason, why);
+/// A pool has failed only when no dialect is left to try.
+void StratumClient::ended(const std::string& reason) {
+    const End why = has_work() && !was_closed_ ? End::misbehaved : End::lost;
+    if (!session_->dialect_is_in_doubt() || is_closed()) return failed(earlier_failures_ + reason, why);
 
-    const std::string failure = formatted("as {}, {}", name_of(dialect_), reason);
-    dialect_ =
-        dialect_ == EtchashDialect::eth_proxy ? EtchashDialect::ethereum_stratum : EtchashDialect::eth_proxy;
-    if (!other_dialects_failure_.empty()) return failed(other_dialects_failure_ + "; " + failure, why);
-    other_dialects_failure_ = failure;
-    other_dialect_timer_.start({});
+    const std::string failure = formatted("{}as {}, {}", earlier_failures_, dialect_->name, reason);
+    const DialectEntry* next = chooser_.failed(session_->response(), loop_.now());
+    if (next == nullptr) return failed(earlier_failures_.empty() ? reason : failure, why);
+    earlier_failures_ = failure + "; ";
+    dialect_ = next;
+    next_dialect_timer_.start({});
 }
 
 void StratumClient::disconnect() {
-    timeout_timer_.stop();
-    other_dialect_timer_.stop();
+    tick_timer_.stop();
+    next_dialect_timer_.stop();
     connection_.reset();
     session_.reset();
 }
 
 StratumSession::Events StratumClient::session_events() {
     return {
-        .send = [this](std::string_view bytes) { connection_->send(bytes); },
-        .on_job = [this](const JobPointer& job) { got_job(job); },
+        .send =
+            [this](std::string_view bytes) {
+                if (!was_closed_) connection_->send(bytes);
+            },
+        .on_job =
+            [this](const JobPointer& job) {
+                if (!has_work()) chooser_.got_job();
+                earlier_failures_.clear();
+                got_job(job);
+            },
         .on_verdict = [this](const Verdict& verdict) { judged(verdict); },
         .on_message =
             [this](const std::string& text) {
@@ -69,8 +91,23 @@ StratumSession::Events StratumClient::session_events() {
                 if (may_chatter()) log::warning("{}: {}", settings_.label(), text);
             },
         .on_redirect = [this](const Redirect& redirect) { redirected(redirect); },
-        .on_failure =
-            [this](const std::string& reason) { ended(reason, has_work() ? End::misbehaved : End::lost); }};
+        .on_failure = [this](const std::string& reason) { ended(reason); },
+        .rate_report =
+            [this] {
+                const bool wanted =
+                    loop_.now() >= reports_resume_at_ && memory_.recall(settings_).takes_rate_reports;
+                return wanted ? std::optional(report_) : std::nullopt;
+            },
+        .on_rate_report_refused = [this](bool is_unknown_method) { stop_rate_reports(is_unknown_method); }};
+}
+
+void StratumClient::stop_rate_reports(bool for_good) {
+    log::info("{}: it refuses reports of the hashrate; its own page may show 0 for that", settings_.label());
+    reports_resume_at_ = loop_.now() + rate_report_pause;
+    if (!for_good) return;
+    PoolFacts facts = memory_.recall(settings_);
+    facts.takes_rate_reports = false;
+    memory_.remember(settings_, facts);
 }
 
 void StratumClient::judged(const Verdict& verdict) {

@@ -58,6 +58,11 @@ inline void append(Bytes& bytes, ByteView more) {
     bytes.insert(bytes.end(), more.begin(), more.end());
 }
 
+template <class Random>
+void fill_randomly(std::span<uint8_t> bytes, Random& random) {
+    std::ranges::generate(bytes, [&] { return static_cast<uint8_t>(random()); });
+}
+
 /// Big-endian, and of just the word's size.
 template <class Word>
 std::optional<Word> word_from_hex(std::string_view hex) {

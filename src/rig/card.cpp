@@ -23,12 +23,12 @@ WorkerProcess::Events Card::worker_events() {
                 [this](const WorkerProcess& worker, const Task& task, const worker::Found& found) {
                     if (!task.job) return;
                     dependencies_.on_share({task.job, task.extranonce2, found.nonce, found.hash,
-                                            worker.device().index, found.solution});
+                                            worker.device().index, found.data});
                 },
             .on_progress = [this](const WorkerProcess& /*worker*/) { got_progress(); },
             .on_ready =
                 [](const WorkerProcess& worker) {
-                    const kernels::CardInfo& info = worker.device().card;
+                    const backend::DeviceInfo& info = worker.device().info;
                     log::info("{}: ready ({}{}{})", worker.device().label(), info.name,
                               info.pci.empty() ? "" : " at ", info.pci);
                 },
@@ -217,15 +217,15 @@ DeviceSnapshot Card::snapshot() const {
     return {.index = worker_.device().index,
             .name = hardware_.identity().name,
             .pci = hardware_.identity().pci,
-            .architecture = worker_.device().card.architecture,
-            .memory_mib = worker_.device().card.memory_mib,
+            .architecture = worker_.device().info.architecture,
+            .memory_mib = worker_.device().info.memory_mib,
             .state = state(),
             .fault = watchdog_.disabled_reason(),
             .hold = hold_,
             .preparing = worker_.preparing() ? worker_.preparing()->text() : "",
             .algo = job_ ? std::string(job_->algorithm->name) : "",
             .rate = rate,
-            .unit = std::string(algorithm_->unit()),
+            .unit = std::string(algorithm_->unit),
             .hashes = counters.reading.hashes,
             .accepted = accepted_,
             .rejected = rejected_,

@@ -8,44 +8,91 @@ namespace adit::rig {
 namespace {
 
 constexpr Duration listing_timeout = std::chrono::seconds(60);
-constexpr size_t max_cpu_workers = 64;
 
 bool is_named(const Device& device, const std::string& name) {
-    return name == std::to_string(device.index) || config::names_pci(name, device.card.pci);
+    return name == std::to_string(device.index) || config::names_pci(name, device.info.pci);
 }
 
 }  // namespace
 
-CardLister::CardLister(platform::Loop& loop, std::function<void(const CardList&)> on_list)
-    : loop_(loop), on_list_(std::move(on_list)), timeout_(loop, [this] {
-          child_->kill();
-          list_ = {.failure = "the NVIDIA driver does not answer; check the kernel log, or reboot"};
-          on_list_(*list_);
-      }) {}
+CardList merged(const std::vector<CardList>& lists) {
+    CardList all;
+    for (const CardList& list : lists) {
+        for (const backend::DeviceInfo& card : list.cards) {
+            const auto twin = std::ranges::find(all.cards, card.pci, &backend::DeviceInfo::pci);
+            if (card.pci.empty() || twin == all.cards.end() || twin->backend == card.backend) {
+                all.cards.push_back(card);
+            } else if (!twin->problem.empty() && card.problem.empty()) {
+                *twin = card;
+            }
+        }
+    }
+    if (!all.cards.empty()) return all;
+    // A driver in a fault matters more than one that is not installed.
+    const auto passing = std::ranges::find(lists, false, &CardList::permanent);
+    return passing != lists.end() ? *passing : lists.front();
+}
+
+CardLister::CardLister(platform::Loop& loop, const std::string& backend,
+                       std::function<void(const CardList&)> on_list)
+    : loop_(loop), on_list_(std::move(on_list)) {
+    for (const backend::Backend* each : backend::all()) {
+        if (backend == config::any_backend ? each->name() != backend::cpu : each->name() == backend)
+            listings_.emplace_back().backend = each->name();
+    }
+}
 
 void CardLister::start() {
-    if (child_) return;
-    list_.reset();
-    const auto on_line = [this](std::string_view line) {
+    for (Listing& listing : listings_) {
+        if (!listing.child) start(listing);
+    }
+}
+
+void CardLister::start(Listing& listing) {
+    listing.reported.reset();
+    listing.result.reset();
+    const auto on_line = [&listing](std::string_view line) {
         const worker::Report report = worker::decode_report(line);
         const auto* failure = std::get_if<worker::Failure>(&report);
-        list_ = failure != nullptr ? CardList{.failure = failure->reason, .permanent = failure->permanent}
-                                   : CardList{std::get<worker::Cards>(report).cards};
+        listing.reported = failure != nullptr
+                               ? CardList{.failure = failure->reason, .permanent = failure->permanent}
+                               : CardList{std::get<worker::Cards>(report).cards};
     };
-    const auto on_exit = [this](const std::string& how) {
-        timeout_.stop();
-        child_.reset();
-        on_list_(list_.value_or(
-            CardList{.failure = "the process that lists the cards " + how + "; check the NVIDIA driver"}));
+    const auto on_exit = [this, &listing](const std::string& how) {
+        listing.child.reset();
+        if (!listing.result) {
+            listing.result = listing.reported.value_or(
+                CardList{.failure = "the process that lists the cards " + how + "; check the cards' driver"});
+        }
+        finish_if_whole();
     };
-    child_.emplace(loop_, std::vector<std::string>{"worker", "--list"}, "",
-                   platform::Child::Events{on_line, on_exit});
+    listing.child.emplace(loop_, std::vector<std::string>{"worker", "--list", "--backend", listing.backend},
+                          "", platform::Child::Events{on_line, on_exit});
     timeout_.start(listing_timeout);
 }
 
-CardList find_cards(platform::Loop& loop) {
+void CardLister::time_out() {
+    for (Listing& listing : listings_) {
+        if (listing.result) continue;
+        listing.child->kill();
+        listing.result = {.failure = "the cards' driver does not answer; check the kernel log, or reboot"};
+    }
+    finish_if_whole();
+}
+
+void CardLister::finish_if_whole() {
+    std::vector<CardList> lists;
+    for (const Listing& listing : listings_) {
+        if (!listing.result) return;
+        lists.push_back(*listing.result);
+    }
+    timeout_.stop();
+    on_list_(merged(lists));
+}
+
+CardList find_cards(platform::Loop& loop, const std::string& backend) {
     CardList found;
-    CardLister lister(loop, [&](const CardList& list) {
+    CardLister lister(loop, backend, [&](const CardList& list) {
         found = list;
         loop.stop();
     });
@@ -54,27 +101,18 @@ CardList find_cards(platform::Loop& loop) {
     return found;
 }
 
-std::vector<Device> cuda_devices(const std::vector<kernels::CardInfo>& cards) {
+std::vector<Device> numbered(const std::vector<backend::DeviceInfo>& devices) {
     std::vector<Device> all;
-    all.reserve(cards.size());
-    for (const kernels::CardInfo& card : cards) all.push_back({kernels::Backend::cuda, all.size(), card});
-    return all;
-}
-
-std::vector<Device> cpu_devices() {
-    std::vector<Device> all(max_cpu_workers);
-    for (size_t index = 0; index < all.size(); ++index) {
-        all[index].index = index;
-        all[index].card.name = "CPU backend";
-    }
+    all.reserve(devices.size());
+    for (const backend::DeviceInfo& device : devices) all.push_back({all.size(), device});
     return all;
 }
 
 Selection select_devices(const std::vector<Device>& all, const std::vector<std::string>& wanted) {
-    if (wanted.empty())
-        return {!all.empty() && all.front().backend == kernels::Backend::cpu ? std::vector{all.front()} : all,
-                {}};
     Selection selection;
+    for (const Device& device : all) {
+        if (wanted.empty() && !device.info.only_if_named) selection.devices.push_back(device);
+    }
     for (const std::string& entry : wanted) {
         const std::string name = platform::lower_case(platform::trimmed(entry));
         const auto device =
@@ -93,7 +131,7 @@ Selection select_devices(const std::vector<Device>& all, const std::vector<std::
 
 Selection select_usable_devices(const std::vector<Device>& all, const std::vector<std::string>& wanted) {
     Selection selection = select_devices(all, wanted);
-    std::erase_if(selection.devices, [](const Device& device) { return !device.card.problem.empty(); });
+    std::erase_if(selection.devices, [](const Device& device) { return !device.info.problem.empty(); });
     return selection;
 }
 

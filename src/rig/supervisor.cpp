@@ -10,10 +10,10 @@
 namespace adit::rig {
 namespace {
 
-/// Where headers are scarce, a task lasts about this long, since a new job wastes what is left of it.
+/// Where nonces are scarce, a task lasts about this long, since a new job wastes what is left of it.
 constexpr double scarce_task_seconds = 0.25;
 constexpr uint64_t fewest_hashes = 1 << 16;
-constexpr uint64_t fewest_puzzles = 8;
+constexpr uint64_t fewest_solved_nonces = 8;
 
 constexpr Duration tick_period = std::chrono::milliseconds(500);
 
@@ -21,7 +21,7 @@ constexpr Duration tick_period = std::chrono::milliseconds(500);
 constexpr Duration first_report = std::chrono::seconds(15);
 
 bool on_cpu(const std::vector<Device>& devices) {
-    return !devices.empty() && devices.front().backend == kernels::Backend::cpu;
+    return !devices.empty() && !devices.front().info.is_card();
 }
 
 /// What a pool's faults have in common from one time to the next: not its own words, which are in quotes, and
@@ -49,13 +49,14 @@ Supervisor::Supervisor(platform::Loop& loop, config::Config config, Options opti
       incidents_(state_, config_),
       downtime_(state_, incidents_, options_.last_seen_alive),
       source_(state_),
+      dialects_(state_),
       machine_(state_, options_.helper, helper_events(), config_.watchdog, incidents_),
-      driver_(loop, machine_, incidents_,
+      driver_(loop, machine_, incidents_, options_.backend,
               [this](std::vector<Device> devices) { got_cards(std::move(devices)); }),
       hardware_notices_(loop, incidents_),
       launcher_(loop),
       dependencies_(card_dependencies(loop)),
-      groups_(loop, incidents_, pool_events()),
+      groups_(loop, incidents_, dialects_.memory(), pool_events()),
       missing_cards_(loop, machine_, incidents_),
       tuner_({state_, config_, cards_, incidents_, [this](const Card& card) { return pools_for(card); }}),
       tick_timer_(loop, [this] { tick(); }),
@@ -293,7 +294,7 @@ bool Supervisor::first_pools_pay(Instant since) const {
 
 std::optional<Task> Supervisor::next_task(const Card& card) {
     const WorkerProcess& worker = card.worker();
-    const uint64_t fewest = card.job()->algorithm->is_equihash() ? fewest_puzzles : fewest_hashes;
+    const uint64_t fewest = card.job()->algorithm->is_solver() ? fewest_solved_nonces : fewest_hashes;
     auto task = source_.next(card.job(),
                              std::max(fewest, static_cast<uint64_t>(worker.rate() * scarce_task_seconds)));
     if (!task) groups_.pools_of(worker.device().index).ask_for_work();
@@ -308,7 +309,8 @@ void Supervisor::tick() {
         card.tick(elapsed);
         activities[index] = {
             .mining = card.worker().state() == WorkerProcess::State::mining && !card.is_experimenting(),
-            .lacks_nonces = card.lacks_nonces()};
+            .lacks_nonces = card.lacks_nonces(),
+            .rate = card.is_experimenting() ? 0 : card.worker().rate()};
     }
     groups_.tick(elapsed, activities);
     keep_to_power();

@@ -7,6 +7,7 @@
 #include "rig/watchdog/driver_watchdog.hpp"
 #include "rig/watchdog/missing_cards.hpp"
 #include "rig/work/pool_groups.hpp"
+#include "rig/work/stored_dialect_memory.hpp"
 #include "rig/work/stored_work_source.hpp"
 
 namespace adit::rig {
@@ -21,6 +22,7 @@ struct DeadEnd {
 class Supervisor {
 public:
     struct Options {
+        std::string backend;                      ///< That has listed the devices, or `config::any_backend`.
         std::vector<Device> devices;              ///< All that there are.
         std::vector<std::string> chosen_by_flag;  ///< In place of the config's choice.
         LaunchOverrides overrides;
@@ -42,7 +44,7 @@ public:
     void set_paused(bool paused);
 
     const config::Config& config() const { return config_; }
-    /// As `Groups::first_pools_pay`. The time is the loop's.
+    /// As `PoolGroups::first_pools_pay`. The time is the loop's.
     bool first_pools_pay(Instant since) const;
 
     /// Before it is destroyed, unless the run is to count as a crash.
@@ -78,7 +80,7 @@ private:
     void report() const;
 
     config::Config config_;
-    config::Backend backend_at_start_ = config_.backend;
+    std::string backend_at_start_ = config_.backend;
     Options options_;
     std::function<void()> on_accepted_;
     std::function<void(const DeadEnd&)> on_dead_end_;
@@ -95,6 +97,7 @@ private:
     IncidentLog incidents_;
     Downtime downtime_;
     StoredWorkSource source_;
+    StoredDialectMemory dialects_;
     Machine machine_;
     DriverWatchdog driver_;
     HardwareNotices hardware_notices_;

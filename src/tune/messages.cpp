@@ -40,14 +40,14 @@ void check(const PerKnob<std::optional<Bounds>>& bounds) {
 void check(const Plan& plan) {
     check(plan.bounds);
     expect(plan.step_s >= shortest_step_s && plan.step_s <= longest_step_s);
-    for (const std::string& name : plan.algorithms) algo::find_algorithm(name);
+    for (const std::string& name : plan.algorithms) algo::find(name);
 }
 
 void check(const Record& record) {
     check(record.plan);
     for (const Search& search : record.searches) {
         check(search.space.bounds);
-        algo::find_algorithm(search.algorithm);
+        algo::find(search.algorithm);
         expect(search.space.first_power_w >= 0);
         const bool ends_stable = !search.trials.empty() && search.trials.back().outcome == Outcome::stable;
         expect(!search.over || (!search.pending && (!search.problem.empty() || ends_stable)));

@@ -39,7 +39,7 @@ std::optional<Measurement> Meter::take(const Sample& sample) {
     return Measurement{.rate = work / seconds,
                        .pace = (solves ? puzzles : work) / seconds,
                        .watts = watt_sum_ / watt_samples_,
-                       .results = solves ? work : static_cast<double>(sample.verified - start_->verified),
+                       .results = static_cast<double>(sample.verified - start_->verified),
                        .effort = solves ? puzzles : seconds};
 }
 

@@ -11,7 +11,7 @@ namespace adit::tune {
 struct Sample {
     Instant at;
     uint64_t work = 0;     ///< Hashes or solutions.
-    uint64_t puzzles = 0;  ///< Nonces, where `work` counts solutions.
+    uint64_t puzzles = 0;  ///< A solver's nonces; otherwise 0.
     uint64_t verified = 0;
     uint64_t run_id = 0;  ///< Changes whenever the card has been without work.
     double watts = 0;

@@ -11,7 +11,7 @@ namespace adit::tune {
 namespace {
 
 std::string measurement_text(const Search& search, const Measurement& measurement) {
-    const std::string_view unit = algo::find_algorithm(search.algorithm).unit();
+    const std::string_view unit = algo::find(search.algorithm).unit;
     return formatted("{} at {:.0f} W, {}", platform::rate_text(measurement.rate, unit), measurement.watts,
                      platform::rate_text(measurement.rate / measurement.watts,
                                          std::string(unit.substr(0, unit.find('/'))) + "/J"));
@@ -36,7 +36,7 @@ nlohmann::json search_json(const Search& search) {
     if (const Trial* winner = search.winner()) {
         best = {{"setting", setting_json(winner->step.setting)},
                 {"rate", winner->measurement.rate},
-                {"unit", algo::find_algorithm(search.algorithm).unit()},
+                {"unit", algo::find(search.algorithm).unit},
                 {"watts", winner->measurement.watts}};
     }
     return {{"device", search.card},

@@ -20,19 +20,22 @@ struct nlohmann::adl_serializer<adit::pow::Target> {
     }
 };
 
-namespace adit::kernels {
+namespace adit::backend {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CardInfo, name, pci, uuid, architecture, memory_mib, problem)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceInfo, backend, name, pci, uuid, target, architecture, memory_mib,
+                                   only_if_named, problem)
 
-}  // namespace adit::kernels
+}  // namespace adit::backend
 
 namespace adit::worker {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Work, id, algorithm, header, target, first_nonce, count, exhaustive,
-                                   proofs_per_second, personalization, light_cache, program, may_build)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ResourceFile, id, label, path)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Work, id, algorithm, input, target, first_nonce, count, exhaustive,
+                                   proofs_per_second, resources, may_build)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BuildDataset, work_id)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Found, work_id, nonce, hash, solution)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Progress, at, hashes, verified, wrong, batch, puzzles, dropped)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Found, work_id, nonce, hash, data)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Progress, at, hashes, verified, wrong, batch, nonces, dropped, unchecked,
+                                   expected)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Preparing, activity, percent, asks_to_build)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Done, work_id)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Failure, reason, permanent)
@@ -70,7 +73,7 @@ Variant decode_variant(std::string_view line) {
     // The library would cast any other fraction to a whole number, even one that is out of its range.
     const auto check = [before = Json()](int /*depth*/, Json::parse_event_t event,
                                          const Json& parsed) mutable {
-        if (parsed.is_number_float() && before != "proofs_per_second")
+        if (parsed.is_number_float() && before != "proofs_per_second" && before != "expected")
             throw std::invalid_argument("a broken message");
         before = event == Json::parse_event_t::key ? parsed : Json();
         return true;

@@ -4,17 +4,24 @@
 
 #include <variant>
 
-#include "cuda/cards.hpp"
+#include "backend/backend.hpp"
 #include "platform/time.hpp"
 #include "pow/target.hpp"
 
 namespace adit::worker {
 
-/// A range of one header's nonces. It waits behind the work that the worker already has.
+/// A sealed file, which may still be in the making.
+struct ResourceFile {
+    std::string id;  ///< These two are those of its `algo::ResourceKey`.
+    std::string label;
+    std::string path;
+};
+
+/// A range of one input's nonces. It waits behind the work that the worker already has.
 struct Work {
     uint64_t id = 0;
     std::string algorithm;
-    pow::Bytes header;
+    pow::Bytes input;
     pow::Target target;
     uint32_t first_nonce = 0;
     uint64_t count = 0;
@@ -22,10 +29,7 @@ struct Work {
     bool exhaustive = false;
     /// Results to look for besides the target's. They prove that the card computes correctly.
     double proofs_per_second = 1;
-    std::string personalization;  ///< For Equihash, whose nonces here are the header's tail.
-    /// For KawPow and Etchash: the paths of sealed files, which may still be in the making.
-    std::string light_cache;
-    std::string program;    ///< Empty where the device needs none.
+    std::vector<ResourceFile> resources;
     bool may_build = true;  ///< If not, it waits for `BuildDataset` before it builds one.
 };
 
@@ -47,7 +51,7 @@ struct Found {
     uint64_t work_id = 0;
     uint32_t nonce = 0;
     pow::Hash256 hash{};
-    pow::Bytes solution;  ///< For Equihash, without its length prefix. For KawPow and Etchash, the mix.
+    pow::Bytes data;  ///< Of its `algo::Proof`.
 };
 
 /// What has been done since the last such report, up to the end of a batch at `at`.
@@ -57,8 +61,10 @@ struct Progress {
     uint64_t verified = 0;  ///< Candidates that the reference confirmed.
     uint64_t wrong = 0;     ///< Candidates that it refuted.
     uint32_t batch = 0;     ///< The nonces in a full batch at present.
-    uint64_t puzzles = 0;   ///< Equihash nonces.
-    uint64_t dropped = 0;   ///< What the solver had no room for.
+    uint64_t nonces = 0;
+    uint64_t dropped = 0;    ///< What the solver had no room for.
+    uint64_t unchecked = 0;  ///< Solutions that are no share, and that the reference had no time for.
+    double expected = 0;     ///< The mean number of candidates that so many nonces give.
 };
 
 /// It has work, and is busy with what must come first. This comes several times a second.
@@ -77,7 +83,7 @@ struct Done {
     uint64_t work_id = 0;
 };
 
-/// The worker's last words.
+/// A fatal error, sent before it exits.
 struct Failure {
     std::string reason;
     bool permanent = false;
@@ -85,7 +91,7 @@ struct Failure {
 
 /// The only report of a worker that was started to list the cards.
 struct Cards {
-    std::vector<kernels::CardInfo> cards;
+    std::vector<backend::DeviceInfo> cards;
 };
 
 using Report = std::variant<Ready, Found, Progress, Done, Failure, Cards, Preparing>;

@@ -2,11 +2,9 @@
 
 #include <poll.h>
 
-#include "kawpow/program.hpp"
 #include "platform/child.hpp"
+#include "worker/engines.hpp"
 #include "worker/scan_loop.hpp"
-#include "worker/scanners.hpp"
-#include "worker/solvers.hpp"
 
 namespace adit::worker {
 namespace {
@@ -19,10 +17,12 @@ void report(const Report& message) {
 
 class CommandReader {
 public:
-    /// Passes on the commands that have come. With `wait`, it sleeps until there is something to read.
-    void deliver(ScanLoop& loop, bool wait) {
+    /// Passes on the commands that have come. It sleeps until there is one, for at most `patience` if given.
+    void deliver(ScanLoop& loop, std::optional<Duration> patience) {
         pollfd input{.fd = STDIN_FILENO, .events = POLLIN, .revents = 0};
-        if (poll(&input, 1, wait ? -1 : 0) <= 0) return;
+        const int64_t ns = std::chrono::nanoseconds(patience.value_or(Duration{})).count();
+        const timespec timeout{ns / 1'000'000'000, ns % 1'000'000'000};
+        if (ppoll(&input, 1, patience ? &timeout : nullptr, nullptr) <= 0) return;
         const ssize_t size = read(STDIN_FILENO, bytes_.data(), bytes_.size());
         if (size <= 0) throw SupervisorGone{};
         lines_.append({bytes_.data(), static_cast<size_t>(size)});
@@ -55,44 +55,39 @@ int run(Body body, const char* process_name = "adit-worker") {
 
 }  // namespace
 
-int serve(kernels::Backend backend, const kernels::ScannerOptions& options,
+int serve(const backend::Backend& backend, const std::string& uuid, kernels::EngineOptions options,
           std::optional<uint32_t> fixed_batch) {
     return run([&] {
-        if (backend == kernels::Backend::cuda) kernels::open_card();
+        const std::unique_ptr<kernels::Context> context = backend.open(uuid);
+        options.context = context.get();
         report(Ready{});
 
         CommandReader commands;
-        ScanLoop loop(
-            {.make_scanner =
-                 [&](const algo::Algorithm& algorithm, const kernels::DatasetRecipe& dataset) {
-                     return choose_scanner(algorithm, backend,
-                                           {options.shared_bytes, options.max_blocks, dataset});
-                 },
-             .make_solver =
-                 [&](const algo::Algorithm& algorithm) { return choose_solver(algorithm, backend, options); },
-             .report = report,
-             .poll_commands = [&] { commands.deliver(loop, false); },
-             .now = Clock::now},
-            fixed_batch);
+        ScanLoop loop({.make_engine =
+                           [&](const algo::Algorithm& algorithm) {
+                               return choose_engine(algorithm, backend.name(), options);
+                           },
+                       .report = report,
+                       .poll_commands = [&] { commands.deliver(loop, Duration{}); },
+                       .now = Clock::now},
+                      fixed_batch);
         while (true) {
-            if (!loop.busy()) commands.deliver(loop, true);
-            loop.step();
+            const Duration nap = loop.step();
+            if (!loop.busy()) {
+                commands.deliver(loop, std::nullopt);
+            } else if (nap > Duration{}) {
+                commands.deliver(loop, nap);
+            }
         }
     });
 }
 
-int report_cards() {
-    return run([] { report(Cards{kernels::list_cards()}); });
+int report_cards(const backend::Backend& backend) {
+    return run([&] { report(Cards{backend.list()}); });
 }
 
-int make_supply(const pow::dag::Rule& rule, uint32_t height, int architecture, const std::string& path) {
-    const auto make = [&] {
-        const pow::dag::Epoch epoch = rule.epoch_at(height);
-        platform::fill_and_seal(path, architecture > 0 && rule.has_programs()
-                                          ? kernels::kawpow::compile(height / rule.period, architecture)
-                                          : pow::dag::make_light_cache(epoch.seed(), epoch.rows()));
-    };
-    return run(make, "adit-supply");
+int build_resource(const algo::Algorithm& algorithm, const std::string& id, const std::string& path) {
+    return run([&] { platform::fill_and_seal(path, algorithm.make_resource(id)); }, "adit-resource");
 }
 
 }  // namespace adit::worker

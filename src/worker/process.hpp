@@ -1,21 +1,19 @@
-// The worker's side of `adit worker`: commands on standard input, reports on standard output.
+// The children that do a card's work: commands on standard input, reports on standard output. Each function
+// returns the exit status.
 #pragma once
 
-#include <optional>
-
-#include "pow/dag/epoch.hpp"
-#include "scanner.hpp"
+#include "algo/algorithm.hpp"
 
 namespace adit::worker {
 
-/// Searches on the only card that it can see, or on the CPU, until its input closes. Returns the exit status.
-int serve(kernels::Backend backend, const kernels::ScannerOptions& options,
+/// Searches on one device until its input closes.
+int serve(const backend::Backend& backend, const std::string& uuid, kernels::EngineOptions options,
           std::optional<uint32_t> fixed_batch);
 
-/// Reports the cards and ends. The supervisor has this done for it, since any CUDA call can hang.
-int report_cards();
+/// The supervisor has this done for it, since any call to a driver can hang.
+int report_cards(const backend::Backend& backend);
 
-/// Fills a sealed file with the light cache for a height or, given an architecture, with KawPow's program.
-int make_supply(const pow::dag::Rule& rule, uint32_t height, int architecture, const std::string& path);
+/// Fills a sealed file.
+int build_resource(const algo::Algorithm& algorithm, const std::string& id, const std::string& path);
 
 }  // namespace adit::worker

@@ -2,18 +2,15 @@
 
 #include <utility>
 
-#include "pow/equihash/header.hpp"
-#include "pow/header.hpp"
-
 namespace adit::worker {
 namespace {
 
 constexpr Duration longest_nap = std::chrono::milliseconds(20);
-constexpr Duration solver_pace_window = 8 * longest_nap;
+constexpr Duration deep_queue_pace_window = 8 * longest_nap;
 constexpr Duration progress_period = std::chrono::milliseconds(100);
 
 /// Candidates to expect of a batch at most. When mining, the reference has to keep up with the card; an
-/// exhaustive search only has to stay clear of the end of the scanner's list.
+/// exhaustive search only has to stay clear of the end of the engine's list.
 constexpr double mining_candidates = 32;
 constexpr double exhaustive_candidates = 128;
 
@@ -27,44 +24,31 @@ uint32_t filter_for(double candidates, double nonces) {
     return static_cast<uint32_t>(std::clamp(candidates / nonces * filter_range - 1, 0.0, filter_range - 1));
 }
 
-/// A scanner that misses a real block's nonce would mine on in silence, so it is tried first.
-void check_known_answer(kernels::Scanner& scanner, const algo::Algorithm& algorithm) {
-    const pow::Bytes header = *pow::from_hex(algorithm.known_header);
-    const uint32_t nonce = pow::nonce_of(header);
-    scanner.launch({.header = header,
-                    .first_nonce = nonce - 40,
-                    .count = 64,
-                    .filter = pow::top_word(algorithm.hash(header)),
-                    .exhaustive = true});
-    if (scanner.collect(kernels::Scanner::short_nap).candidates != std::vector{nonce}) {
-        throw kernels::DeviceError("it gave a wrong answer for a known " + std::string(algorithm.name) +
-                                       " block; check its overclock",
-                                   false);
-    }
-}
-
 }  // namespace
 
 void ScanLoop::handle(const Command& command) {
     if (const auto* work = std::get_if<Work>(&command)) {
-        queue_.push_back(std::make_shared<Search>(Search{*work, algo::find_algorithm(work->algorithm)}));
+        queue_.push_back(std::make_shared<Search>(*work));
         return;
     }
     if (const auto* permission = std::get_if<BuildDataset>(&command)) {
-        if (dataset_setup_) dataset_setup_->permit(*permission);
+        if (setup_) setup_->permit(*permission);
         return;
     }
     for (const auto& search : queue_) report_if_done(search);
     queue_.clear();
     job_is_new_ = true;
+    if (!in_flight_.empty()) setup_->engine().cancel();
 }
 
-void ScanLoop::step() {
-    if (in_flight_.empty() && !queue_.empty()) get_ready(*queue_.front());
+Duration ScanLoop::step() {
+    if (in_flight_.empty() && !queue_.empty() && !is_ready_for(*queue_.front()))
+        return get_ready(*queue_.front());
     launch_batches();
-    if (in_flight_.empty()) return dependencies_.poll_commands();
+    if (in_flight_.empty()) return {};
+    std::optional<kernels::BatchResult> result = setup_->engine().poll();
+    if (!result) return nap();
 
-    Result result = solver_ ? Result(solver_->collect(nap())) : Result(scanner_->collect(nap()));
     const Launched launched = std::move(in_flight_.front());
     in_flight_.pop_front();
     progress_.at = dependencies_.now();
@@ -74,87 +58,61 @@ void ScanLoop::step() {
     dependencies_.poll_commands();
     launch_batches();
 
-    std::visit([&](auto& content) { judge(launched, std::move(content)); }, result);
+    judge(launched, *std::move(result));
     if (in_flight_.empty()) sizer_.went_idle();
     if (in_flight_.empty() || progress_.at - reported_at_ >= progress_period) report_progress();
     report_if_done(launched.search);
+    return {};
 }
 
-/// Of a solver's nonces, as many as take the time of two full batches.
+Duration ScanLoop::get_ready(const Search& search) {
+    if (std::exchange(needs_rebuild_, false) || !setup_ || !setup_->serves(search)) {
+        // A new setup takes no card memory before its first step, when the old one has given its own back.
+        setup_ = std::make_unique<EngineSetup>(
+            search,
+            EngineSetup::Dependencies{dependencies_.make_engine, dependencies_.report, dependencies_.now});
+    }
+    const bool was_used = setup_->has_passed_trial();
+    const Duration wait = setup_->advance(search);
+    if (!was_used && setup_->has_passed_trial()) size_batches();
+    return wait;
+}
+
+void ScanLoop::size_batches() {
+    const kernels::Engine& engine = setup_->engine();
+    const uint32_t most = std::min(fixed_batch_.value_or(UINT32_MAX), engine.max_batch());
+    const bool is_deep = engine.queue_depth().most > kernels::Engine::QueueDepth{}.most;
+    sizer_ = BatchSizer(fixed_batch_ ? most : engine.min_batch(), most,
+                        is_deep ? deep_queue_pace_window : Duration{});
+}
+
+/// Of batches that are too short, as many as take the time of two full ones.
 size_t ScanLoop::wanted_in_flight() const {
-    if (!solver_) return kernels::Scanner::max_in_flight;
-    const double fitting = 2 * BatchSizer::batch_seconds * sizer_.nonces_per_second();
-    return static_cast<size_t>(
-        std::clamp<double>(fitting, kernels::Solver::least_in_flight, kernels::Solver::max_in_flight));
+    const auto [least, most] = setup_->engine().queue_depth();
+    const double fitting = 2 * BatchSizer::batch_seconds * sizer_.nonces_per_second() / sizer_.size();
+    return std::clamp(static_cast<size_t>(fitting), least, most);
 }
 
 /// Short enough that the last batch in flight is still running when the end of the first is noticed.
 Duration ScanLoop::nap() const {
     const uint32_t shorter = std::min(in_flight_.front().batch.count, in_flight_.back().batch.count);
-    const size_t ending_together = solver_ ? kernels::Solver::least_in_flight - 1 : 1;
+    const size_t ending_together = setup_->engine().queue_depth().least - 1;
     const auto behind_first =
         static_cast<uint32_t>(std::max(in_flight_.size(), ending_together + 1) - ending_together);
-    return std::clamp<Duration>(sizer_.time_for(behind_first * shorter) * 6 / 10, kernels::Scanner::short_nap,
+    return std::clamp<Duration>(sizer_.time_for(behind_first * shorter) * 6 / 10, EngineSetup::short_nap,
                                 longest_nap);
 }
 
 void ScanLoop::launch_batches() {
-    while (!queue_.empty() && in_flight_.size() < wanted_in_flight() && is_ready_for(*queue_.front())) {
+    while (!queue_.empty() && is_ready_for(*queue_.front()) && in_flight_.size() < wanted_in_flight()) {
         Search& search = *queue_.front();
         const kernels::Batch batch = next_batch(search);
-        if (solver_) {
-            solver_->launch({pow::equihash::with_tail(search.work.header, batch.first_nonce),
-                             search.work.personalization});
-        } else {
-            scanner_->launch(batch);
-        }
+        setup_->engine().launch(batch);
         job_is_new_ = false;
-        in_flight_.push_back({queue_.front(), batch, dataset_setup_ ? dataset_setup_->reference() : nullptr});
+        in_flight_.push_back({queue_.front(), batch});
         search.launched += batch.count;
         if (search.launched == search.work.count) queue_.pop_front();
     }
-}
-
-bool ScanLoop::is_loaded_for(const Search& search) const {
-    return algorithm_ == &search.algorithm && (!dataset_setup_ || dataset_setup_->has_epoch_of(search.work));
-}
-
-bool ScanLoop::is_ready_for(const Search& search) const {
-    return is_loaded_for(search) && (!dataset_setup_ || dataset_setup_->is_ready_for(search.work));
-}
-
-void ScanLoop::get_ready(const Search& search) {
-    if (!is_loaded_for(search)) load(search);
-    if (is_ready_for(search)) return;
-    const bool was_used = dataset_setup_->has_been_ready();
-    dataset_setup_->advance(search.work, scanner_);
-    if (!was_used && is_ready_for(search)) size_batches();
-}
-
-void ScanLoop::load(const Search& search) {
-    const algo::Algorithm& algorithm = search.algorithm;
-    // Their card memory may be needed for the next.
-    scanner_.reset();
-    solver_.reset();
-    dataset_setup_.reset();
-    algorithm_ = &algorithm;
-    if (algorithm.dag != nullptr) {
-        dataset_setup_ = std::make_unique<DatasetSetup>(algorithm, search.work, dependencies_.make_scanner,
-                                                        dependencies_.report);
-    } else if (algorithm.is_equihash()) {
-        solver_ = dependencies_.make_solver(algorithm);
-        try_out(*solver_, *algorithm.puzzle);
-        sizer_ = BatchSizer(1, 1, solver_pace_window);
-    } else {
-        scanner_ = dependencies_.make_scanner(algorithm, {});
-        check_known_answer(*scanner_, algorithm);
-        size_batches();
-    }
-}
-
-void ScanLoop::size_batches() {
-    const uint32_t most = std::min(fixed_batch_.value_or(UINT32_MAX), scanner_->max_batch());
-    sizer_ = BatchSizer(fixed_batch_ ? most : scanner_->min_batch(), most);
 }
 
 kernels::Batch ScanLoop::next_batch(const Search& search) const {
@@ -169,7 +127,7 @@ kernels::Batch ScanLoop::next_batch(const Search& search) const {
         // On a target that is far too easy, this keeps the best hashes.
         filter = std::min(filter, filter_for(mining_candidates, static_cast<double>(count)));
     }
-    return {.header = work.header,
+    return {.input = work.input,
             .first_nonce = static_cast<uint32_t>(work.first_nonce + search.launched),
             .count = static_cast<uint32_t>(count),
             .filter = filter,
@@ -177,47 +135,18 @@ kernels::Batch ScanLoop::next_batch(const Search& search) const {
 }
 
 void ScanLoop::judge(const Launched& launched, kernels::BatchResult result) {
-    const Work& work = launched.search->work;
-    const kernels::Batch& batch = launched.batch;
-    if (result.overflowed)
-        throw kernels::DeviceError("it reported far more results than there can be; check its overclock",
-                                   false);
-
-    progress_.hashes += result.hashes;
-    std::ranges::sort(result.candidates);
-    std::optional<uint32_t> previous;
-    for (const uint32_t nonce : result.candidates) {
-        Found found{work.id, nonce};
-        if (launched.reference) {
-            const pow::dag::Proof proof = launched.reference->prove(work, nonce);
-            found.hash = proof.number();
-            pow::append(found.solution, proof.mix);
-        } else {
-            found.hash = launched.search->algorithm.hash(pow::with_nonce(work.header, nonce));
-        }
-        const bool repeated = std::exchange(previous, nonce) == nonce;
-        if (repeated || nonce - batch.first_nonce >= batch.count ||
-            pow::top_word(found.hash) > batch.filter) {
-            got_wrong_result();
-            continue;
-        }
-        ++progress_.verified;
-        if (work.target.is_met_by(found.hash)) dependencies_.report(found);
-    }
-}
-
-/// The likeliest cause is a dataset that has gone bad in card memory.
-void ScanLoop::got_wrong_result() {
-    ++progress_.wrong;
-    if (!dataset_setup_ || (rebuilt_at_ && progress_.at - *rebuilt_at_ < between_rebuilds)) return;
-    rebuilt_at_ = progress_.at;
-    algorithm_ = nullptr;
-}
-
-void ScanLoop::judge(const Launched& launched, kernels::SolverResult result) {
-    for (const Found& share : solution_judge_.judge(*launched.search->algorithm.puzzle, launched.search->work,
-                                                    launched.batch.first_nonce, std::move(result), progress_))
+    const Search& search = *launched.search;
+    const uint64_t wrong_before = progress_.wrong;
+    for (const Found& share :
+         judge_.judge({search.algorithm, setup_->verifier(), search.work, launched.batch}, std::move(result),
+                      progress_))
         dependencies_.report(share);
+
+    // The likeliest cause of a wrong result is a dataset that has gone bad in card memory.
+    if (progress_.wrong == wrong_before || !setup_->has_dataset()) return;
+    if (rebuilt_at_ && progress_.at - *rebuilt_at_ < between_rebuilds) return;
+    rebuilt_at_ = progress_.at;
+    needs_rebuild_ = true;
 }
 
 void ScanLoop::report_progress() {

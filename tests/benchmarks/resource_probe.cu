@@ -6,22 +6,20 @@
 #include <iterator>
 
 #include "algo/algorithm.hpp"
+#include "engine.hpp"
 #include "kawpow/program.hpp"
 #include "kawpow/search.cuh"
-#include "solver.hpp"
 
 namespace {
 
 using namespace adit;
 
 void print_shared_memory(size_t limit) {
-    const std::array<uint8_t, 64> light_cache{};
-    const kernels::ScannerOptions options{.shared_bytes = limit, .dataset = {light_cache, 1, 1}};
     emulator::free_memory = size_t{5} << 30;
-    for (const algo::Algorithm& algorithm : algo::algorithms())
-        kernels::make_scanner(algorithm.kernel, kernels::Backend::cuda, options);
-    kernels::make_scanner("etchash", kernels::Backend::cuda, options);
-    for (const auto& [name, make] : kernels::solver_factories()) make(options);
+    for (const algo::Algorithm* algorithm : algo::all()) {
+        if (kernels::has_engine(algorithm->name, "cuda"))
+            kernels::make_engine(algorithm->name, "cuda", {.shared_bytes = limit});
+    }
     std::cout << "kawpow_search " << sizeof(kernels::kawpow::Shared) << '\n';
     for (const auto& [kernel, bytes] : emulator::shared_requests) std::cout << kernel << ' ' << bytes << '\n';
 }

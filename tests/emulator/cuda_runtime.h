@@ -218,6 +218,11 @@ inline cudaError_t cudaMemcpy(void* to, const void* from, size_t bytes, int /*ki
     return cudaSuccess;
 }
 
+inline cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t bytes, int kind,
+                                   cudaStream_t /*stream*/) {
+    return cudaMemcpy(to, from, bytes, kind);
+}
+
 inline cudaError_t cudaMemsetAsync(void* memory, int byte, size_t bytes, cudaStream_t /*stream*/) {
     std::memset(memory, byte, bytes);
     return cudaSuccess;

@@ -1,5 +1,5 @@
 // KawPow and Etchash on the emulated card, where an interpreter runs the PTX of each program.
-#include "dag/card_dataset.cuh"
+#include "dag/dag_engine.cuh"
 #include "kawpow/program.hpp"
 #include "kawpow/search.cuh"
 #include "primitives/header.cuh"
@@ -13,24 +13,23 @@ namespace {
 namespace kawpow = kernels::kawpow;
 using emulator::PtxProgram;
 
-class InterpretedKawpow final : public kernels::CudaScanner {
+class InterpretedKawpow final : public kernels::dag::DagEngine {
 public:
-    explicit InterpretedKawpow(const kernels::ScannerOptions& options) : dataset_(options) {}
+    explicit InterpretedKawpow(const kernels::EngineOptions& options) : DagEngine(options) {}
 
     uint32_t max_batch() const override { return 1000; }
-    kernels::Dataset* dataset() override { return &dataset_; }
 
 private:
     void enqueue(const kernels::Batch& batch, cudaStream_t /*stream*/, kernels::Tally tally) override {
-        const uint32_t number = pow::dag::Input::unpacked(batch.header).height / 3;
+        const uint32_t number = algo::dag::Input::unpacked(batch.input).height / 3;
         const PtxProgram program(
             kawpow::with_program(PtxProgram::frame(), number, number % 2 == 0 ? 86 : 90));
-        const kawpow::Arguments arguments{kernels::header_words<kernels::dag::InputWords>(batch.header),
+        const kawpow::Arguments arguments{kernels::header_words<kernels::dag::InputWords>(batch.input),
                                           batch.first_nonce,
                                           batch.count,
                                           batch.filter,
-                                          kernels::dag::Modulus(dataset_.pages() / 2),
-                                          dataset_.d_pieces(),
+                                          kernels::dag::Modulus(pages() / 2),
+                                          d_pieces(),
                                           tally};
         const auto run = [&](kawpow::Registers& registers, uint4 loaded, kawpow::Table table) {
             PtxProgram::Values values = program.first_values();
@@ -42,11 +41,9 @@ private:
         emulator::run_grid(1, kawpow::threads, sizeof(kawpow::Shared),
                            [&] { kawpow::search(arguments, run); });
     }
-
-    kernels::dag::CardDataset dataset_;
 };
 
-[[maybe_unused]] const bool registered = kernels::register_scanner<InterpretedKawpow>("kawpow");
+[[maybe_unused]] const bool registered = kernels::register_engine<InterpretedKawpow>("kawpow");
 
 TEST(EmulatedDag, EtchashAndItsDatasetAgreeWithTheReference) {
     SmallDag dag("etchash", {.shared_bytes = size_t{48} * 1024});
@@ -62,9 +59,9 @@ TEST(EmulatedDag, KawpowsProgramsAgreeWithTheReference) {
 
 TEST(EmulatedDag, ACardThatIsTooSmallSaysWhatItNeedsAndHas) {
     const pow::Bytes light_cache(size_t{1} << 20);
-    const kernels::DatasetRecipe recipe{light_cache, pow::dag::Epoch{624}.pages(), 512};
     try {
-        kernels::make_scanner("etchash", kernels::Backend::cuda, {.dataset = recipe});
+        kernels::make_engine("etchash", "cuda", {})
+            ->prepare({{algo::dag::Epoch{624}.pages(), 512}, {light_cache}});
         FAIL();
     } catch (const kernels::DeviceError& error) {
         EXPECT_TRUE(error.permanent());
@@ -85,8 +82,8 @@ TEST(EmulatedDag, ReducesAsTheOperatorDoes) {
 /// it.
 TEST(DISABLED_AllEpochs, TheReferencesReproduceTheVectors) {
     SKIP_WITHOUT_SHARED_DATA();
-    EXPECT_GT(check_dag_records("kawpow", pow::dag::last_epoch), 40U);
-    EXPECT_GT(check_dag_records("etchash", pow::dag::last_epoch), 30U);
+    EXPECT_GT(check_dag_records("kawpow", algo::dag::last_epoch), 40U);
+    EXPECT_GT(check_dag_records("etchash", algo::dag::last_epoch), 30U);
 }
 
 }  // namespace

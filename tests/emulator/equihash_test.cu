@@ -1,14 +1,14 @@
 // The Equihash solver on the emulated card. This is a .cu file so that it can launch a kernel by itself.
+#include "algo/equihash/reference/solver.hpp"
 #include "equihash/pipeline.cuh"
 #include "equihash/start.cuh"
-#include "pow/equihash/solver.hpp"
 #include "support/solve_records.hpp"
 
 namespace adit::test {
 namespace {
 
 namespace tuned = kernels::equihash;
-namespace plain = pow::equihash;
+namespace plain = algo::equihash;
 
 constexpr const char* small_set = "equihash_96_5";
 
@@ -31,8 +31,8 @@ TEST(EmulatedEquihash, FindsWhatThePlainSolverFindsInEveryGeometryThoughBucketsF
     ASSERT_GE(expected.size(), 2U);
     for (const size_t kb : {14, 7, 4}) {
         const auto solver = cuda_solver(small_set, kb, kb == 7 ? 1 : 2);
-        const kernels::SolverResult result = solve_once(*solver, {header, "BgoldPoW"});
-        EXPECT_EQ(in_hex(result.solutions), expected) << kb << " KB";
+        const kernels::BatchResult result = solve_once(*solver, header, "BgoldPoW");
+        EXPECT_EQ(in_hex(result), expected) << kb << " KB";
         EXPECT_GT(result.dropped.records, 0U);
         EXPECT_GT(result.dropped.pairs, 0U);
         EXPECT_EQ(result.dropped.candidates, 0U);
@@ -50,32 +50,31 @@ TEST(EmulatedEquihash, KeepsPuzzlesInFlightApartWithTwoSidesOrMemoryForOne) {
     emulator::free_memory = free_before - cramped->memory_bytes();
     EXPECT_LT(cramped->memory_bytes(), roomy->memory_bytes());
 
-    for (kernels::Solver* solver : {roomy.get(), cramped.get()}) {
-        solver->launch({first, "ZcashPoW"});
-        solver->launch({second, "BitcoinZ"});
-        EXPECT_EQ(in_hex(solver->collect({}).solutions), expected[0]);
-        if (solver == roomy.get()) solver->launch({first, "ZcashPoW"});
-        EXPECT_EQ(in_hex(solver->collect({}).solutions), expected[1]);
+    for (kernels::Engine* solver : {roomy.get(), cramped.get()}) {
+        launch(*solver, first, "ZcashPoW");
+        launch(*solver, second, "BitcoinZ");
+        EXPECT_EQ(in_hex(collect(*solver)), expected[0]);
+        if (solver == roomy.get()) launch(*solver, first, "ZcashPoW");
+        EXPECT_EQ(in_hex(collect(*solver)), expected[1]);
         if (solver == roomy.get()) {
-            EXPECT_EQ(in_hex(solver->collect({}).solutions), expected[0]);
+            EXPECT_EQ(in_hex(collect(*solver)), expected[0]);
         }
-        EXPECT_THROW(solver->collect({}), std::logic_error);
+        EXPECT_THROW(collect(*solver), std::logic_error);
     }
 }
 
 TEST(EmulatedEquihash, RefusesMorePuzzlesThanItHasReportsFor) {
     const auto solver = cuda_solver(small_set, 48);
     emulator::recording.emplace();  // so that none of them runs
-    for (size_t i = 0; i < kernels::Solver::max_in_flight; ++i)
-        solver->launch({equihash_header(1), "ZcashPoW"});
-    EXPECT_THROW(solver->launch({equihash_header(1), "ZcashPoW"}), std::logic_error);
+    for (size_t i = 0; i < solver->queue_depth().most; ++i) launch(*solver, equihash_header(1), "ZcashPoW");
+    EXPECT_THROW(launch(*solver, equihash_header(1), "ZcashPoW"), std::logic_error);
     emulator::recording.reset();
 }
 
 TEST(EmulatedEquihash, RefusesPartsOfTheWrongSize) {
     const auto solver = cuda_solver(small_set, 48);
-    EXPECT_THROW(solver->launch({pow::Bytes(139), "ZcashPoW"}), std::invalid_argument);
-    EXPECT_THROW(solver->launch({pow::Bytes(140), "Zcash"}), std::invalid_argument);
+    EXPECT_THROW(solver->launch({pow::Bytes(139 + 8)}), std::invalid_argument);
+    EXPECT_THROW(solver->launch({pow::Bytes(140 + 5)}), std::invalid_argument);
 }
 
 /// The message, if it is that of a permanent error.
@@ -120,7 +119,8 @@ TEST(EmulatedEquihash, AFullBucketCountsWhatItDropsAndLeavesItsNeighbourAlone) {
     const tuned::Side<D>& side = workspace.sides[0];
     const tuned::Layer<D>& layer = side.layers[0];
     constexpr tuned::Window window{200};
-    const tuned::Orders orders = {tuned::order_for<D>({header, "ZcashPoW"}, nullptr)};
+    const tuned::Orders orders = {
+        tuned::order_for<D>({plain::make_input(header, "ZcashPoW"), plain::tail_of(header)}, nullptr)};
     tuned::start_next_puzzle(nullptr, &orders, workspace.d_next_order, side.d_state);
     emulator::run_grid(2, D::threads, sizeof(tuned::HashingHead) + tuned::Scatter<D, 0>::shared_bytes(window),
                        [&] {

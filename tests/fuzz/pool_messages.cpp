@@ -1,18 +1,24 @@
-// The first byte chooses the algorithm, and the rest is what a pool sends.
+// The first line is an algorithm's name and one of its dialects, and the rest is what a pool sends.
 #include <nlohmann/json.hpp>
 
 #include "fuzz/fuzz.hpp"
+#include "platform/format.hpp"
 #include "pool/stratum_session.hpp"
 #include "rig/work/work_source.hpp"
 
 using namespace adit;
 
 void fuzz(std::string_view input) {
-    if (input.empty()) return;
-    constexpr std::array names = {"sha256d", "heavy",   "gostcoin", "equihash_144_5",
-                                  "kawpow",  "etchash", "ethash"};
+    const std::string_view first_line = input.substr(0, input.find('\n'));
     pool::Settings settings{.endpoint = {"pool.example", 3333, false}, .user = "me", .password = "hunter2"};
-    settings.algorithm = &algo::find_algorithm(names[static_cast<uint8_t>(input[0]) % names.size()]);
+    const pool::DialectEntry* dialect = nullptr;
+    for (const algo::Algorithm* algorithm : algo::all()) {
+        for (const pool::DialectEntry& entry : algorithm->dialects()) {
+            if (first_line == formatted("{} {}", algorithm->name, entry.name))
+                std::tie(settings.algorithm, dialect) = std::pair(algorithm, &entry);
+        }
+    }
+    if (dialect == nullptr) return;
     const pool::Timeouts timeouts;
 
     pool::JobPointer job;
@@ -35,19 +41,22 @@ void fuzz(std::string_view input) {
          .on_message = check_text,
          .on_warning = check_text,
          .on_redirect = check_redirect,
-         .on_failure = check_text},
-        now, settings.algorithm->name == "ethash" ? pool::EtchashDialect::eth_proxy : settings.dialect);
+         .on_failure = check_text,
+         .rate_report = [] { return pool::RateReport{1e6}; }},
+        now, *dialect);
     session.opened("");
 
+    const size_t input_size = settings.algorithm->known_answer().position.input.size();
     rig::WorkSource source(0);
-    for_each_line(input.substr(1), [&](std::string_view line) {
+    for_each_line(input.substr(first_line.size()), [&](std::string_view line) {
         session.received(std::string(line) + '\n', now);
-        session.check_timeouts(now += std::chrono::seconds(1));
+        session.tick(now += std::chrono::seconds(1));
         if (!job) return;
         if (const auto task = source.next(job, 1 << 16)) {
-            require(task->work.header.size() == settings.algorithm->header_size());
+            require(task->work.input.size() == input_size);
             session.submit({.job = job, .extranonce2 = task->extranonce2}, now);
         }
         job.reset();
     });
+    session.closed("it closed the connection", now);
 }

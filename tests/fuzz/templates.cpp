@@ -1,10 +1,10 @@
 // Each line is the body of a node's answer, read as a template and as getwork, and made into a block.
+#include "algo/bitcoin/solo/offer.hpp"
+#include "algo/bitcoin/solo/rpc_reply.hpp"
 #include "fuzz/fuzz.hpp"
-#include "pool/solo/offer.hpp"
-#include "pool/solo/rpc_reply.hpp"
 
 using namespace adit;
-namespace solo = pool::solo;
+namespace solo = algo::bitcoin::solo;
 
 namespace {
 
@@ -16,7 +16,7 @@ void make_block(std::string_view body, Reader read) {
         if (offer.order) solo::write_coinbase(offer.job, *offer.order, {0x51});
         if (offer.job.extranonce.free_bytes > 0)
             offer.job.extranonce.prefix.resize(solo::extranonce_prefix_bytes);
-        const auto job = std::make_shared<const pool::Job>(std::move(offer.job));
+        const auto job = std::make_shared<const algo::bitcoin::Job>(std::move(offer.job));
         const std::string block =
             solo::block_hex({.job = job, .extranonce2 = pow::Bytes(job->extranonce.free_bytes)});
         require(pow::from_hex(block).has_value());
@@ -28,8 +28,8 @@ void make_block(std::string_view body, Reader read) {
 }  // namespace
 
 void fuzz(std::string_view input) {
-    const algo::Algorithm& sha256d = algo::find_algorithm("sha256d");
-    const algo::Algorithm& heavy = algo::find_algorithm("heavy");
+    const auto& sha256d = algo::bitcoin::HeaderAlgorithm::of(algo::find("sha256d"));
+    const auto& heavy = algo::bitcoin::HeaderAlgorithm::of(algo::find("heavy"));
     for_each_line(input, [&](std::string_view body) {
         make_block(body, [&](const pool::Json& result) {
             if (!result.contains("data"))

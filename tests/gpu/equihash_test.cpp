@@ -1,11 +1,11 @@
-#include "pow/equihash/solver.hpp"
-#include "pow/equihash/verifier.hpp"
+#include "algo/equihash/reference/solver.hpp"
+#include "algo/equihash/reference/verifier.hpp"
 #include "support/solve_records.hpp"
 
 namespace adit::test {
 namespace {
 
-namespace equihash = pow::equihash;
+namespace equihash = algo::equihash;
 
 constexpr std::array large_sets = {"equihash_144_5", "equihash_192_7", "equihash_200_9"};
 
@@ -22,13 +22,13 @@ double yield_of(const char* set, uint32_t nonces) {
     size_t solutions = 0;
     uint32_t launched = 0;
     for (uint32_t nonce = 0; nonce < nonces; ++nonce) {
-        while (launched < std::min<size_t>(nonces, nonce + kernels::Solver::least_in_flight))
-            solver->launch({numbered_header(launched++), "BgoldPoW"});
-        const kernels::SolverResult result = solver->collect(kernels::Scanner::short_nap);
+        while (launched < std::min<size_t>(nonces, nonce + solver->queue_depth().least))
+            launch(*solver, numbered_header(launched++), "BgoldPoW");
+        const kernels::BatchResult result = collect(*solver);
         const equihash::Puzzle puzzle(*equihash::find_parameters(set), "BgoldPoW", numbered_header(nonce));
-        for (const pow::Bytes& solution : result.solutions) {
-            const bool valid =
-                broken_rules(puzzle, solution).empty() && std::ranges::count(result.solutions, solution) == 1;
+        for (const pow::Bytes& solution : solutions_of(result)) {
+            const bool valid = broken_rules(puzzle, solution).empty() &&
+                               std::ranges::count(solutions_of(result), solution) == 1;
             EXPECT_TRUE(valid) << set << ", nonce " << nonce;
             solutions += valid ? 1 : 0;
         }
@@ -64,10 +64,9 @@ TEST_P(EquihashGeometry, FindsTheSameBesideOtherPuzzlesAsAlone) {
         std::multiset<std::string> alone;
         std::multiset<std::string> beside;
         for (uint32_t i = 0; i < nonces; ++i)
-            alone.merge(in_hex(solve_once(*solver, {numbered_header(i), "BgoldPoW"}).solutions));
-        for (uint32_t i = 0; i < nonces; ++i) solver->launch({numbered_header(i), "BgoldPoW"});
-        for (uint32_t i = 0; i < nonces; ++i)
-            beside.merge(in_hex(solver->collect(kernels::Scanner::short_nap).solutions));
+            alone.merge(in_hex(solve_once(*solver, numbered_header(i), "BgoldPoW")));
+        for (uint32_t i = 0; i < nonces; ++i) launch(*solver, numbered_header(i), "BgoldPoW");
+        for (uint32_t i = 0; i < nonces; ++i) beside.merge(in_hex(collect(*solver)));
         // What a full bucket drops depends on the order of arrival.
         std::vector<std::string> different;
         std::ranges::set_symmetric_difference(alone, beside, std::back_inserter(different));
@@ -107,16 +106,16 @@ TEST(EquihashInSmall, LosesLittleThoughBucketsFill) {
         size_t listed = 0;
         size_t found = 0;
         size_t dropped = 0;
-        for (uint32_t nonce = 0; nonce < 8; ++nonce) solver->launch({numbered_header(nonce), "ZcashPoW"});
+        for (uint32_t nonce = 0; nonce < 8; ++nonce) launch(*solver, numbered_header(nonce), "ZcashPoW");
         for (uint32_t nonce = 0; nonce < 8; ++nonce) {
             const pow::Bytes header = numbered_header(nonce);
             const auto complete =
                 equihash::solve({*equihash::find_parameters("equihash_96_5"), "ZcashPoW", header});
-            const kernels::SolverResult result = solver->collect(kernels::Scanner::short_nap);
-            for (const pow::Bytes& solution : result.solutions)
+            const kernels::BatchResult result = collect(*solver);
+            for (const pow::Bytes& solution : solutions_of(result))
                 EXPECT_EQ(std::ranges::count(complete, solution), 1);
             listed += complete.size();
-            found += result.solutions.size();
+            found += result.candidates.size();
             dropped += result.dropped.records;
         }
         EXPECT_GT(dropped, 0U);

@@ -37,10 +37,17 @@ pow::Bytes random_bytes(std::mt19937& random, size_t size) {
     return result;
 }
 
-std::vector<std::string> algorithm_names() {
+std::vector<std::string> header_algorithms() {
     std::vector<std::string> names;
-    for (const algo::Algorithm& algorithm : algo::algorithms()) names.emplace_back(algorithm.name);
+    for (const algo::Algorithm* algorithm : algo::all()) {
+        if (algorithm->family == "bitcoin" && algorithm->name == algorithm->kernel)
+            names.emplace_back(algorithm->name);
+    }
     return names;
+}
+
+const algo::bitcoin::HeaderAlgorithm& header_algorithm(std::string_view name) {
+    return algo::bitcoin::HeaderAlgorithm::of(algo::find(name));
 }
 
 }  // namespace adit::test

@@ -7,7 +7,7 @@
 #include <nlohmann/json.hpp>
 #include <random>
 
-#include "algo/algorithm.hpp"
+#include "algo/bitcoin/algorithm.hpp"
 
 #define SKIP_WITHOUT_SHARED_DATA()                                         \
     if (!std::filesystem::exists(adit::test::shared_folder() / "vectors")) \
@@ -27,6 +27,9 @@ pow::Bytes bytes(const std::string& hex);
 pow::Hash256 hash256(const std::string& hex);
 pow::Bytes random_bytes(std::mt19937& random, size_t size);
 
-std::vector<std::string> algorithm_names();
+/// One for each kernel that hashes a header like Bitcoin's.
+std::vector<std::string> header_algorithms();
+
+const algo::bitcoin::HeaderAlgorithm& header_algorithm(std::string_view name);
 
 }  // namespace adit::test

@@ -3,7 +3,9 @@
 
 #include <set>
 
-#include "solver.hpp"
+#include "algo/equihash/algorithm.hpp"
+#include "algo/equihash/reference/header.hpp"
+#include "support/engines.hpp"
 #include "support/shared_data.hpp"
 
 namespace adit::test {
@@ -11,14 +13,25 @@ namespace adit::test {
 /// The limits of shared memory a block on Hopper, Ampere and later, Turing, and Pascal.
 inline constexpr std::array<size_t, 4> geometries_kb = {227, 99, 64, 48};
 
-inline std::unique_ptr<kernels::Solver> cuda_solver(std::string_view algorithm, size_t shared_kb,
+inline std::unique_ptr<kernels::Engine> cuda_solver(std::string_view algorithm, size_t shared_kb,
                                                     uint32_t max_blocks = UINT32_MAX) {
-    return kernels::make_solver(algorithm, kernels::Backend::cuda, {shared_kb * 1024, max_blocks});
+    return kernels::make_engine(algorithm, "cuda", {shared_kb * 1024, max_blocks});
 }
 
-inline kernels::SolverResult solve_once(kernels::Solver& solver, const kernels::Puzzle& puzzle) {
-    solver.launch(puzzle);
-    return solver.collect(kernels::Scanner::short_nap);
+inline void launch(kernels::Engine& solver, const pow::Bytes& header, std::string_view personalization) {
+    solver.launch({algo::equihash::make_input(header, personalization), algo::equihash::tail_of(header)});
+}
+
+inline kernels::BatchResult solve_once(kernels::Engine& solver, const pow::Bytes& header,
+                                       std::string_view personalization) {
+    launch(solver, header, personalization);
+    return collect(solver);
+}
+
+inline std::vector<pow::Bytes> solutions_of(const kernels::BatchResult& result) {
+    std::vector<pow::Bytes> solutions;
+    std::ranges::transform(result.candidates, std::back_inserter(solutions), &kernels::Candidate::solution);
+    return solutions;
 }
 
 inline std::multiset<std::string> in_hex(const std::vector<pow::Bytes>& solutions) {
@@ -27,14 +40,18 @@ inline std::multiset<std::string> in_hex(const std::vector<pow::Bytes>& solution
     return all;
 }
 
+inline std::multiset<std::string> in_hex(const kernels::BatchResult& result) {
+    return in_hex(solutions_of(result));
+}
+
 /// How many solutions of a `solve` record the solver misses. One that is not listed, or comes twice, fails
 /// the test.
-inline size_t missed_solutions(kernels::Solver& solver, const Json& record) {
+inline size_t missed_solutions(kernels::Engine& solver, const Json& record) {
     std::set<std::string> listed;
     for (const Json& entry : record.at("solutions")) listed.insert(entry.at("solution").get<std::string>());
     const auto personalization = record.at("personalization").get<std::string>();
-    const kernels::SolverResult result = solve_once(solver, {bytes(record.at("input")), personalization});
-    for (const pow::Bytes& solution : result.solutions)
+    const kernels::BatchResult result = solve_once(solver, bytes(record.at("input")), personalization);
+    for (const pow::Bytes& solution : solutions_of(result))
         EXPECT_EQ(listed.erase(pow::to_hex(solution)), 1U) << "not listed: " << pow::to_hex(solution);
     return listed.size();
 }

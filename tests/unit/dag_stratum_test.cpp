@@ -1,5 +1,5 @@
 // The dialects of KawPow and Etchash.
-#include "pow/dag/input.hpp"
+#include "algo/dag/algorithm.hpp"
 #include "session_fixture.hpp"
 
 namespace adit::test {
@@ -10,7 +10,7 @@ using testing::HasSubstr;
 constexpr const char* dag_header = "0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef";
 
 std::string seed_after(uint32_t steps) {
-    return pow::to_hex(pow::dag::Epoch{0, steps}.seed());
+    return pow::to_hex(algo::dag::Epoch{0, steps}.seed());
 }
 
 /// Its hash starts with `top`, which is the most significant byte.
@@ -18,7 +18,7 @@ pool::Share dag_share(const pool::JobPointer& job, uint8_t top = 0) {
     pool::Share share{.job = job,
                       .extranonce2 = pow::Bytes(job->extranonce.free_bytes, 0xee),
                       .nonce = 0x00c0ffee,
-                      .solution = pow::Bytes(32, 0xab)};
+                      .data = pow::Bytes(32, 0xab)};
     share.hash.back() = top;
     return share;
 }
@@ -107,9 +107,9 @@ TEST_F(KawpowStratum, RefusesAnAbsurdHeightAndASeedOfAnotherEpoch) {
 
 TEST_F(KawpowStratum, IgnoresAJobThatIsMalformed) {
     log_in();
-    for (const Json& height : {Json(-1), Json(1.5), Json("4685000"), Json()}) notify("00", height);
+    for (const Json& height : {Json(-1), Json(1.5), Json("4685e3"), Json()}) notify("00", height);
     notify("xx");
-    notify("0000");
+    notify("0100");
     EXPECT_TRUE(jobs_.empty());
     EXPECT_THAT(notices_, testing::ElementsAre(HasSubstr("height"), HasSubstr("target")));
 }
@@ -130,11 +130,12 @@ TEST_F(EtchashStratum, FindsTheEpochByItsSeedAndLeavesTheExtranonceOut) {
     EXPECT_EQ(sent_.at(0).at("params").at(1), "EthereumStratum/1.0.0");
     EXPECT_TRUE(session_->dialect_is_in_doubt());
     subscribe();
-    EXPECT_FALSE(session_->dialect_is_in_doubt());
+    EXPECT_TRUE(session_->dialect_is_in_doubt());
     EXPECT_EQ(sent_.back().at("method"), "mining.extranonce.subscribe");
     call("mining.set_difficulty", "[2]");
     notify(seed_after(866));
     ASSERT_EQ(jobs_.size(), 1U);
+    EXPECT_FALSE(session_->dialect_is_in_doubt());
     EXPECT_EQ(jobs_[0]->height, 25'980'000U);
     EXPECT_EQ(jobs_[0]->target, pow::Target::from_difficulty(2));
     ASSERT_TRUE(session_->submit(dag_share(jobs_[0]), now_));
@@ -142,7 +143,7 @@ TEST_F(EtchashStratum, FindsTheEpochByItsSeedAndLeavesTheExtranonceOut) {
 
     call("mining.set_extranonce", R"(["ff"])");
     notify(seed_after(866));
-    EXPECT_EQ(pow::dag::Input::unpacked(jobs_.at(1)->first_header()).nonce, uint64_t{0xff} << 56);
+    EXPECT_EQ(algo::dag::Input::unpacked(jobs_.at(1)->first_input()).nonce, uint64_t{0xff} << 56);
 }
 
 TEST_F(EtchashStratum, RefusesASeedThatNoEpochHas) {
@@ -155,13 +156,73 @@ TEST_F(EtchashStratum, RefusesASeedThatNoEpochHas) {
     }
 }
 
+TEST_F(EtchashStratum, LeavesBesusExtranonceSinceAllItsMinersGetIt) {
+    std::set<pow::Bytes> prefixes;
+    for (int rig = 0; rig < 8; ++rig) {
+        connect();
+        feed(R"({"id":1,"result":[["mining.notify","x","EthereumStratum/1.0.0"],"080c"]})");
+        feed(R"({"id":2,"result":true})");
+        for (const char* id : {"a", "b"})
+            call("mining.notify", Json{id, dag_header, seed_after(0), "0xffff", false}.dump());
+        EXPECT_EQ(jobs_.at(0)->extranonce, jobs_.at(1)->extranonce);
+        prefixes.insert(jobs_[0]->extranonce.prefix);
+    }
+    EXPECT_GT(prefixes.size(), 4U);
+}
+
+TEST_F(EtchashStratum, ReportsTheRateWithinThirtySecondsAndThenEachMinute) {
+    subscribe();
+    notify(seed_after(0));
+    std::vector<int> seconds;
+    for (int second = 1; second <= 200; ++second) {
+        sent_.clear();
+        wait(std::chrono::seconds(1));
+        if (sent_.empty()) continue;
+        seconds.push_back(second);
+        EXPECT_EQ(sent_[0].at("method"), "eth_submitHashrate");
+        EXPECT_EQ(sent_[0].at("params"), (Json{"0x0fff", "0x" + std::string(64, '0')}));
+        feed(Json{{"id", sent_[0].at("id")}, {"result", second < 60}}.dump());
+    }
+    EXPECT_EQ(seconds, (std::vector{25, 85, 145}));
+    EXPECT_TRUE(verdicts_.empty() && reports_refused_.empty());
+}
+
+TEST_F(EtchashStratum, NotesAPoolThatRefusesTheRateOrHangsUpOnIt) {
+    const auto report = [this] {
+        connect();
+        subscribe();
+        notify(seed_after(0));
+        wait(std::chrono::seconds(30));
+    };
+    report();
+    feed(Json{{"id", sent_.back().at("id")}, {"error", {"-3", "Method not found"}}}.dump());
+    report();
+    session_->closed("gone", now_);
+    report();
+    session_->closed("gone", now_ + std::chrono::seconds(20));
+    EXPECT_EQ(reports_refused_, (std::vector{true, false}));
+}
+
+TEST_F(EtchashStratum, SendsNoRateToAPoolThatIsKnownToBanForIt) {
+    subscribe();
+    feed(Json{{"method", "mining.notify"},
+              {"algo", "etchash"},
+              {"height", 1},
+              {"params", {"j", seed_after(0), dag_header, true}}}
+             .dump());
+    ASSERT_EQ(jobs_.size(), 1U);
+    sent_.clear();
+    wait(std::chrono::seconds(100));
+    EXPECT_TRUE(sent_.empty());
+}
+
 TEST_F(EtchashStratum, SpeaksEthProxy) {
     settings_.user = "0xWALLET.shed-rig-07";
-    settings_.dialect = pool::EtchashDialect::eth_proxy;
+    settings_.dialect = "eth_proxy";
     connect();
-    EXPECT_EQ(sent_.at(0), Json::parse(R"({"id":2,"jsonrpc":"2.0","method":"eth_submitLogin",
-                                           "params":["0xWALLET","hunter2"],"worker":"shed-rig"})"));
-    feed(R"({"id":2,"result":true})");
+    EXPECT_EQ(sent_.at(0), Json::parse(R"({"id":1,"jsonrpc":"2.0","method":"eth_submitLogin",
+                                           "params":["0xWALLET","hunter2"],"worker":"shed-rig-07"})"));
+    feed(R"({"id":1,"result":true})");
     EXPECT_EQ(sent_.back().at("method"), "eth_getWork");
 
     const std::string header = std::string("0x") + dag_header;
@@ -180,7 +241,7 @@ TEST_F(EtchashStratum, SpeaksEthProxy) {
     const std::string nonce = "0x" + pow::to_hex(jobs_[0]->extranonce.prefix) + "eeee00c0ffee";
     EXPECT_EQ(submit.at("method"), "eth_submitWork");
     EXPECT_EQ(submit.at("params"), (Json{nonce, header, mix_digits()}));
-    EXPECT_EQ(submit.at("worker"), "shed-rig");
+    EXPECT_EQ(submit.at("worker"), "shed-rig-07");
     feed(Json{{"id", submit.at("id")}, {"result", false}}.dump());
     EXPECT_FALSE(verdicts_.at(0).accepted);
 }

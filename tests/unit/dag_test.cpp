@@ -3,19 +3,19 @@
 namespace adit::test {
 namespace {
 
-const pow::dag::Rule& dag_rule(const char* algorithm) {
-    return *algo::find_algorithm(algorithm).dag;
+const algo::dag::Rule& dag_rule(const char* algorithm) {
+    return algo::dag::DagAlgorithm::of(algo::find(algorithm)).rule;
 }
 
 TEST(Epochs, HaveTheSizesAndSeedsOfTheVectors) {
     SKIP_WITHOUT_SHARED_DATA();
     for (const char* algorithm : {"kawpow", "etchash"}) {
         for (const Json& record : records(algorithm, "epoch")) {
-            const pow::dag::Epoch epoch = dag_rule(algorithm).epoch_at(record.at("height"));
+            const algo::dag::Epoch epoch = dag_rule(algorithm).epoch_at(record.at("height"));
             EXPECT_EQ(epoch.number, record.at("epoch"));
             EXPECT_EQ(pow::to_hex(epoch.seed()), record.at("seed").get<std::string>());
-            EXPECT_EQ(epoch.rows() * pow::dag::row_bytes, record.at("cache_size"));
-            EXPECT_EQ(epoch.pages() * pow::dag::page_bytes, record.at("dataset_size"));
+            EXPECT_EQ(epoch.rows() * algo::dag::row_bytes, record.at("cache_size"));
+            EXPECT_EQ(epoch.pages() * algo::dag::page_bytes, record.at("dataset_size"));
         }
     }
 }
@@ -23,11 +23,11 @@ TEST(Epochs, HaveTheSizesAndSeedsOfTheVectors) {
 TEST(Epochs, EndWhereTheNextStartsAndAreFoundByTheirSeeds) {
     std::mt19937 random(5);
     for (const char* algorithm : {"kawpow", "etchash", "etchash_mordor", "ethash"}) {
-        const pow::dag::Rule& rule = dag_rule(algorithm);
-        EXPECT_EQ(rule.epoch_at(rule.last_height()).number, pow::dag::last_epoch);
+        const algo::dag::Rule& rule = dag_rule(algorithm);
+        EXPECT_EQ(rule.epoch_at(rule.last_height()).number, algo::dag::last_epoch);
         for (int trial = 0; trial < 40; ++trial) {
             const uint32_t height = trial == 0 ? 11'699'999 : random() % rule.last_height();
-            const pow::dag::Epoch epoch = rule.epoch_at(height);
+            const algo::dag::Epoch epoch = rule.epoch_at(height);
             const uint32_t next = rule.next_epoch_start(height);
             EXPECT_TRUE(rule.epoch_at(next - 1) == epoch && rule.epoch_at(next) != epoch) << height;
             const uint32_t first = rule.height_of_seed(epoch.seed()).value();
@@ -38,8 +38,8 @@ TEST(Epochs, EndWhereTheNextStartsAndAreFoundByTheirSeeds) {
 
 TEST(Epochs, OfOneSeedDifferBetweenChains) {
     const auto epoch_of = [](const char* algorithm, uint32_t steps) {
-        const pow::dag::Rule& rule = dag_rule(algorithm);
-        const auto height = rule.height_of_seed(pow::dag::Epoch{0, steps}.seed());
+        const algo::dag::Rule& rule = dag_rule(algorithm);
+        const auto height = rule.height_of_seed(algo::dag::Epoch{0, steps}.seed());
         return height ? static_cast<int>(rule.epoch_at(*height).number) : -1;
     };
     EXPECT_EQ(epoch_of("etchash", 389), 389);
@@ -52,7 +52,7 @@ TEST(Epochs, OfOneSeedDifferBetweenChains) {
 }
 
 TEST(Epochs, OfTodayFollowTheClockUnlessItIsFarOut) {
-    const pow::dag::Rule& rule = dag_rule("kawpow");
+    const algo::dag::Rule& rule = dag_rule("kawpow");
     EXPECT_EQ(rule.height_at(0), 4'685'000U);
     EXPECT_EQ(rule.height_at(1'798'243'200 + 86'400), 4'686'440U);
     EXPECT_EQ(rule.height_at(int64_t{1} << 40), rule.last_height());

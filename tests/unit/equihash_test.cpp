@@ -1,15 +1,15 @@
 #include <set>
 
-#include "pow/equihash/encoding.hpp"
-#include "pow/equihash/solver.hpp"
-#include "pow/equihash/verifier.hpp"
+#include "algo/equihash/reference/encoding.hpp"
+#include "algo/equihash/reference/solver.hpp"
+#include "algo/equihash/reference/verifier.hpp"
 #include "pow/target.hpp"
 #include "support/shared_data.hpp"
 
 namespace adit::test {
 namespace {
 
-namespace equihash = pow::equihash;
+namespace equihash = algo::equihash;
 
 /// Bitcoin Gold's test network, height 140.
 constexpr const char* gold_header =

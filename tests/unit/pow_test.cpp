@@ -1,7 +1,7 @@
 #include <cstring>
 
-#include "pow/header.hpp"
-#include "pow/merkle.hpp"
+#include "algo/bitcoin/reference/header.hpp"
+#include "algo/bitcoin/reference/merkle.hpp"
 #include "pow/reference/primitives.hpp"
 #include "primitives/blake512.cuh"
 #include "primitives/bmw512.cuh"
@@ -112,32 +112,32 @@ TEST(Algorithms, HashTheirKnownBlocks) {
         {"x11", "b67a40f3cd5804437a108f105533739c37e6229bc1adcab385140b59fd0f0000"},
         {"scrypt", "ac4751316464f66f15cbb4448e83903a3b464042ff36c598f5b1b80200000000"},
     };
-    for (const algo::Algorithm& algorithm : algo::algorithms()) {
-        EXPECT_EQ(pow::to_hex(algorithm.hash(*pow::from_hex(algorithm.known_header))),
-                  expected.at(algorithm.name));
+    for (const auto& [name, hash] : expected) {
+        const auto& algorithm = header_algorithm(name);
+        EXPECT_EQ(pow::to_hex(algorithm.hash(algorithm.known_header)), hash);
     }
 }
 
 TEST(Algorithms, AreFoundByAliasInAnyCase) {
-    EXPECT_EQ(algo::find_algorithm("QUARK").name, "quark");
-    EXPECT_EQ(algo::find_algorithm("Sha256").name, "sha256d");
-    EXPECT_EQ(algo::find_algorithm("Lyra2").name, "lyra2re");
-    EXPECT_EQ(algo::find_algorithm("GOSTcoin").kernel, "gostd");
-    EXPECT_THROW(algo::find_algorithm(""), std::invalid_argument);
-    EXPECT_THROW(algo::find_algorithm("bmw"), std::invalid_argument);  // that is BMW-256
+    EXPECT_EQ(algo::find("QUARK").name, "quark");
+    EXPECT_EQ(algo::find("Sha256").name, "sha256d");
+    EXPECT_EQ(algo::find("Lyra2").name, "lyra2re");
+    EXPECT_EQ(algo::find("GOSTcoin").kernel, "gostd");
+    EXPECT_THROW(algo::find(""), std::invalid_argument);
+    EXPECT_THROW(algo::find("bmw"), std::invalid_argument);  // that is BMW-256
 }
 
 class Vectors : public testing::TestWithParam<std::string> {
 protected:
     void SetUp() override { SKIP_WITHOUT_SHARED_DATA(); }
-    const algo::Algorithm& algorithm_ = algo::find_algorithm(GetParam());
+    const algo::bitcoin::HeaderAlgorithm& algorithm_ = header_algorithm(GetParam());
 };
 
 TEST_P(Vectors, HashesAndTheirStages) {
     for (const Json& record : records(GetParam(), "hash")) {
         pow::Bytes message = bytes(record.at("input"));
         EXPECT_EQ(algorithm_.hash(message), hash256(record.at("hash"))) << record;
-        if (algorithm_.hash == pow::scrypt) continue;  // OpenSSL shows no stages
+        if (algorithm_.hash == algo::bitcoin::scrypt) continue;  // OpenSSL shows no stages
         for (const Json& stage : record.value("stages", Json::array())) {
             const auto function = stage.at("function").get<std::string>();
             const pow::Bytes digest = bytes(stage.at("hash"));
@@ -145,7 +145,7 @@ TEST_P(Vectors, HashesAndTheirStages) {
             EXPECT_EQ(primitive(function, message), pow::to_hex(digest));
             // All of heavy's later stages read the header and its HEFTY1.
             if (function == "hefty1") pow::append(message, digest);
-            if (algorithm_.hash != pow::heavy) message = digest;
+            if (algorithm_.hash != algo::bitcoin::heavy) message = digest;
         }
     }
 }
@@ -153,7 +153,8 @@ TEST_P(Vectors, HashesAndTheirStages) {
 TEST_P(Vectors, RealBlocksMeetTheirTargets) {
     for (const Json& record : records(GetParam(), "real")) {
         const pow::Bytes header = bytes(record.at("input"));
-        const auto target = pow::Target::from_compact(pow::load_le<uint32_t>(&header[pow::bits_offset]));
+        const auto target =
+            pow::Target::from_compact(pow::load_le<uint32_t>(&header[algo::bitcoin::bits_offset]));
         EXPECT_EQ(algorithm_.hash(header), hash256(record.at("hash"))) << record;
         EXPECT_EQ(target.bytes(), hash256(record.at("target"))) << record;
         EXPECT_TRUE(target.is_met_by(algorithm_.hash(header)));
@@ -164,7 +165,8 @@ TEST_P(Vectors, ScansListHitsAndNearMisses) {
     for (const Json& record : records(GetParam(), "scan")) {
         const pow::Target target(hash256(record.at("target")));
         const auto hash_at = [&](const Json& nonce) {
-            return algorithm_.hash(pow::with_nonce(bytes(record.at("input")), nonce.get<uint32_t>()));
+            return algorithm_.hash(
+                algo::bitcoin::with_nonce(bytes(record.at("input")), nonce.get<uint32_t>()));
         };
         for (size_t i = 0; i < record.at("nonces").size(); ++i) {
             EXPECT_EQ(hash_at(record.at("nonces")[i]), hash256(record.at("hashes")[i]));
@@ -175,18 +177,18 @@ TEST_P(Vectors, ScansListHitsAndNearMisses) {
     }
 }
 
-INSTANTIATE_TEST_SUITE_P(All, Vectors, testing::ValuesIn(algorithm_names()));
+INSTANTIATE_TEST_SUITE_P(All, Vectors, testing::ValuesIn(header_algorithms()));
 
 TEST(Merkle, ReproducesTheVectors) {
     SKIP_WITHOUT_SHARED_DATA();
     for (const std::string file : {"quark", "anime", "bmw512", "sha256d", "heavy", "mjollnir", "gostd"}) {
-        const pow::Conventions& conventions =
-            algo::find_algorithm(file == "gostd" ? "gostcoin" : file).conventions;
+        const algo::bitcoin::Conventions& conventions =
+            header_algorithm(file == "gostd" ? "gostcoin" : file).conventions;
         for (const Json& record : records(file, "merkle")) {
             std::vector<pow::Hash256> branch;
             for (const Json& sibling : record.at("branch")) branch.push_back(hash256(sibling));
             EXPECT_EQ(conventions.merkle_hash(bytes(record.at("input"))), hash256(record.at("txid")));
-            EXPECT_EQ(pow::merkle_root(conventions, bytes(record.at("input")), branch),
+            EXPECT_EQ(algo::bitcoin::merkle_root(conventions, bytes(record.at("input")), branch),
                       hash256(record.at("root")))
                 << file;
         }
@@ -195,17 +197,19 @@ TEST(Merkle, ReproducesTheVectors) {
 
 TEST(Merkle, FollowsEachCoinsRule) {
     const pow::Bytes coinbase = {1, 2, 3};
-    const pow::Hash256 sibling = pow::sha256d(coinbase);
+    const pow::Hash256 sibling = algo::bitcoin::sha256d(coinbase);
     const auto root = [&](const char* name) {
-        return pow::merkle_root(algo::find_algorithm(name).conventions, coinbase, {&sibling, 1});
+        return algo::bitcoin::merkle_root(header_algorithm(name).conventions, coinbase, {&sibling, 1});
     };
     const auto pair = [](const pow::Hash256& left, const pow::Hash256& right) {
         return bytes(pow::to_hex(left) + pow::to_hex(right));
     };
     for (const char* name : {"heavy", "mjollnir"})
-        EXPECT_EQ(root(name), pow::heavy(pair(pow::heavy(coinbase), sibling)));
-    for (const char* name : {"hefty1", "gostd"}) EXPECT_EQ(root(name), pow::sha256d(pair(sibling, sibling)));
-    EXPECT_EQ(root("gostcoin"), pow::gost_twice(pair(pow::gost_twice(coinbase), pow::gost_twice(coinbase))));
+        EXPECT_EQ(root(name), algo::bitcoin::heavy(pair(algo::bitcoin::heavy(coinbase), sibling)));
+    for (const char* name : {"hefty1", "gostd"})
+        EXPECT_EQ(root(name), algo::bitcoin::sha256d(pair(sibling, sibling)));
+    EXPECT_EQ(root("gostcoin"), algo::bitcoin::gost_twice(pair(algo::bitcoin::gost_twice(coinbase),
+                                                               algo::bitcoin::gost_twice(coinbase))));
 }
 
 std::string big_endian(const pow::Target& target) {
@@ -217,7 +221,7 @@ TEST(Target, FollowsTheDifficulty) {
     EXPECT_EQ(big_endian(pow::Target::from_difficulty(1)), "00000000ffff" + std::string(52, '0'));
     EXPECT_EQ(big_endian(pow::Target::from_difficulty(8192)), "000000000007fff8" + std::string(48, '0'));
     EXPECT_EQ(big_endian(pow::Target::from_difficulty(7)).substr(0, 22), "0000000024922492492492");
-    EXPECT_EQ(algo::find_algorithm("bmw512").share_target(256), pow::Target::from_difficulty(1));
+    EXPECT_EQ(algo::find("bmw512").share_target(256), pow::Target::from_difficulty(1));
 }
 
 TEST(Target, SaturatesAtBothEnds) {

@@ -2,7 +2,7 @@
 
 #include <queue>
 
-#include "pow/header.hpp"
+#include "algo/bitcoin/reference/header.hpp"
 #include "support/shared_data.hpp"
 
 namespace adit::test {
@@ -10,7 +10,7 @@ namespace {
 
 /// A device that takes simulated time, and whose results can be spoiled. Only small batches are really
 /// hashed.
-class StandInScanner : public kernels::Scanner {
+class StandInEngine : public kernels::Engine {
 public:
     struct Behaviour {
         Instant now;
@@ -19,12 +19,13 @@ public:
         std::vector<kernels::Batch> launched;
         size_t most_in_flight = 0;
         size_t naps = 0;
+        size_t cancels = 0;
         Duration idle{};
         std::function<void(kernels::BatchResult&)> spoil = [](kernels::BatchResult& /*result*/) {};
     };
 
-    StandInScanner(const algo::Algorithm& algorithm, Behaviour& behaviour)
-        : real_(kernels::make_scanner(algorithm.name, kernels::Backend::cpu, {})), behaviour_(behaviour) {}
+    StandInEngine(const algo::Algorithm& algorithm, Behaviour& behaviour)
+        : real_(kernels::make_engine(algorithm.name, "cpu", {})), behaviour_(behaviour) {}
 
     uint32_t min_batch() const override { return 100; }
     uint32_t max_batch() const override { return behaviour_.max_batch; }
@@ -39,19 +40,21 @@ public:
         if (batch.count <= most_hashed) real_->launch(batch);
     }
 
-    kernels::BatchResult collect(std::chrono::nanoseconds nap) override {
+    void cancel() override { ++behaviour_.cancels; }
+
+    std::optional<kernels::BatchResult> poll() override {
         const auto [count, end] = running_.front();
+        if (behaviour_.now < end) return std::nullopt;
         running_.pop();
-        for (; behaviour_.now < end; ++behaviour_.naps) behaviour_.now += nap;
         kernels::BatchResult result =
-            count <= most_hashed ? real_->collect(nap) : kernels::BatchResult{.hashes = count};
+            count <= most_hashed ? real_->poll().value() : kernels::BatchResult{.work = count};
         behaviour_.spoil(result);
         return result;
     }
 
 private:
     static constexpr uint32_t most_hashed = 2000;
-    std::unique_ptr<kernels::Scanner> real_;
+    std::unique_ptr<kernels::Engine> real_;
     Behaviour& behaviour_;
     std::queue<std::pair<uint32_t, Instant>> running_;
     Instant busy_until_;
@@ -63,7 +66,7 @@ protected:
                              double hashes_per_share = 1e30) {
         return {.id = id,
                 .algorithm = "sha256d",
-                .header = pow::Bytes(80, 1),
+                .input = pow::Bytes(80, 1),
                 .target = pow::Target::from_difficulty(hashes_per_share / 0x1p32),
                 .first_nonce = first_nonce,
                 .count = count};
@@ -74,8 +77,14 @@ protected:
         loop_.handle(worker::decode_command(worker::encode(command)));
     }
 
+    void step() {
+        const Duration nap = loop_.step();
+        device_.now += nap;
+        device_.naps += nap > Duration{} ? 1 : 0;
+    }
+
     void finish() {
-        while (loop_.busy()) loop_.step();
+        while (loop_.busy()) step();
     }
 
     template <class Kind>
@@ -93,12 +102,12 @@ protected:
         return sum;
     }
 
-    StandInScanner::Behaviour device_;
+    StandInEngine::Behaviour device_;
     std::vector<worker::Report> reports_;
     worker::ScanLoop::Dependencies dependencies_{
-        .make_scanner =
-            [this](const algo::Algorithm& algorithm, const kernels::DatasetRecipe& /*dataset*/) {
-                return std::make_unique<StandInScanner>(algorithm, device_);
+        .make_engine =
+            [this](const algo::Algorithm& algorithm) {
+                return std::make_unique<StandInEngine>(algorithm, device_);
             },
         .report =
             [this](const worker::Report& report) {
@@ -117,7 +126,8 @@ TEST_F(ScanLoop, ExhaustiveWorkReportsEveryPassingNonceInOrder) {
 
     std::vector<uint32_t> expected;
     for (uint32_t nonce = easy.first_nonce; nonce != 0; ++nonce) {
-        if (easy.target.is_met_by(algo::find_algorithm("sha256d").hash(pow::with_nonce(easy.header, nonce))))
+        if (easy.target.is_met_by(
+                header_algorithm("sha256d").hash(algo::bitcoin::with_nonce(easy.input, nonce))))
             expected.push_back(nonce);
     }
     std::vector<uint32_t> found;
@@ -146,14 +156,14 @@ TEST_F(ScanLoop, FindsProofsAtAnyDifficultyAndKeepsThemToItself) {
 TEST_F(ScanLoop, CountsWrongResultsAndNeverPassesThemOn) {
     give(work(1, 0, 100));
     finish();
-    device_.spoil = [](kernels::BatchResult& result) { result.candidates = {1005}; };
+    device_.spoil = [](kernels::BatchResult& result) { result.candidates = {{1005}}; };
     give(work(2, 1000, 100, 1e6));
     finish();
     EXPECT_EQ(total(&worker::Progress::wrong), 1);
     EXPECT_TRUE(reported<worker::Found>().empty());
 
     // At a target that every hash meets: a repeated nonce, and one from outside the batch.
-    device_.spoil = [](kernels::BatchResult& result) { result.candidates = {2001, 2001, 7}; };
+    device_.spoil = [](kernels::BatchResult& result) { result.candidates = {{2001}, {2001}, {7}}; };
     give(work(3, 2000, 10, 0.5));
     finish();
     EXPECT_EQ(total(&worker::Progress::wrong), 3);
@@ -163,19 +173,19 @@ TEST_F(ScanLoop, CountsWrongResultsAndNeverPassesThemOn) {
 TEST_F(ScanLoop, RefusesADeviceThatMissesAKnownBlock) {
     device_.spoil = [](kernels::BatchResult& result) { result.candidates.clear(); };
     give(work(1, 0, 100));
-    EXPECT_THROW(loop_.step(), kernels::DeviceError);
+    EXPECT_THROW(finish(), kernels::DeviceError);
 }
 
 TEST_F(ScanLoop, CoversAWholeHeaderOnceInBatchesOfSixteenMilliseconds) {
     device_.nonces_per_second = 8e9;
-    give(work(1, 0, pow::nonces_in_header));
+    give(work(1, 0, algo::nonces_in_input));
     finish();
     uint64_t next = 0;
     for (const kernels::Batch& batch : std::span(device_.launched).subspan(1)) {
         ASSERT_EQ(batch.first_nonce, next);
         next += batch.count;
     }
-    EXPECT_EQ(next, pow::nonces_in_header);
+    EXPECT_EQ(next, algo::nonces_in_input);
     EXPECT_NEAR(device_.launched.end()[-2].count, 8e9 * 0.016, 1.5e7);
     EXPECT_EQ(device_.most_in_flight, 2);
 }
@@ -184,8 +194,8 @@ TEST_F(ScanLoop, FindsTheBatchSizeOfSlowAndFastCardsWithinASecond) {
     for (const double pace : {4e5, 7e6, 3e8, 8e9}) {
         device_ = {.nonces_per_second = pace};
         loop_ = worker::ScanLoop(dependencies_);
-        for (uint64_t id = 1; id <= 3; ++id) give(work(id, 0, pow::nonces_in_header));
-        while (device_.now < Instant(std::chrono::seconds(1))) loop_.step();
+        for (uint64_t id = 1; id <= 3; ++id) give(work(id, 0, algo::nonces_in_input));
+        while (device_.now < Instant(std::chrono::seconds(1))) step();
         EXPECT_NEAR(reported<worker::Progress>().back().batch / pace, 0.016, 0.003) << pace;
         for (const kernels::Batch& batch : device_.launched) EXPECT_LT(batch.count / pace, 0.025) << pace;
     }
@@ -216,7 +226,7 @@ TEST_F(ScanLoop, KeepsTheDeviceBusyThroughNewJobsWithFewWakeUps) {
         if (second == 2) device_.idle = {};
         give(worker::DropWork{});
         for (uint64_t task = 0; task < 3; ++task) give(work(3 * second + task, 0, 1'234'567'890));
-        while (device_.now < Instant(std::chrono::seconds(second))) loop_.step();
+        while (device_.now < Instant(std::chrono::seconds(second))) step();
     }
     EXPECT_EQ(device_.idle, Duration{});
     EXPECT_LT(device_.naps, 20 * 160);
@@ -225,8 +235,9 @@ TEST_F(ScanLoop, KeepsTheDeviceBusyThroughNewJobsWithFewWakeUps) {
 TEST_F(ScanLoop, DropsWorkAtOnceAndCallsEachDoneOnce) {
     give(work(1, 0, 1'000'000));
     give(work(2, 0, 1'000'000));
-    loop_.step();
+    while (device_.launched.size() < 1 + 3) step();
     give(worker::DropWork{});
+    EXPECT_EQ(device_.cancels, 1);
     worker::Work other = work(3, 0, 100);
     other.algorithm = "bmw512";
     give(other);
@@ -235,6 +246,35 @@ TEST_F(ScanLoop, DropsWorkAtOnceAndCallsEachDoneOnce) {
     std::vector<uint64_t> done;
     for (const worker::Done& message : reported<worker::Done>()) done.push_back(message.work_id);
     EXPECT_EQ(done, (std::vector<uint64_t>{2, 1, 3}));
+}
+
+TEST_F(ScanLoop, PredictsItsResultsSoThatADeviceThatLosesHalfIsSeen) {
+    const auto lacks_results = [this] {
+        reports_.clear();
+        worker::Work many = work(1, 0, 100'000);
+        many.proofs_per_second = 500;
+        give(many);
+        finish();
+        double expected = 0;
+        for (const worker::Progress& progress : reported<worker::Progress>()) expected += progress.expected;
+        EXPECT_GT(expected, 400);
+        return worker::are_far_too_few(total(&worker::Progress::verified), expected);
+    };
+    EXPECT_FALSE(lacks_results());
+    device_.spoil = [](kernels::BatchResult& result) {
+        std::erase_if(result.candidates, [](const kernels::Candidate& each) { return each.nonce % 2 == 0; });
+    };
+    EXPECT_TRUE(lacks_results());
+}
+
+TEST(ResultCount, IsNeverFarTooLowByChanceAlone) {
+    std::mt19937 random(1);
+    for (const double expected : {0.5, 5.0, 30.0, 160.0, 5000.0}) {
+        std::poisson_distribution<uint64_t> results(expected);
+        for (int trial = 0; trial < 2000; ++trial)
+            ASSERT_FALSE(worker::are_far_too_few(results(random), expected));
+    }
+    EXPECT_TRUE(worker::are_far_too_few(0, 26));
 }
 
 TEST(WorkerMessages, BrokenOnesAreRefused) {

@@ -14,11 +14,13 @@ protected:
         settings_.endpoint = {"pool.example", 3333, false};
         settings_.user = "WALLET.rig";
         settings_.password = "hunter2";
-        settings_.algorithm = &algo::find_algorithm(algorithm);
+        settings_.algorithm = &algo::find(algorithm);
         connect();
     }
 
-    void connect() {
+    void connect(const pool::DialectEntry* dialect = nullptr) {
+        pool::DialectMemory memory;
+        pool::DialectChooser chooser(settings_, memory);
         sent_.clear();
         jobs_.clear();
         verdicts_.clear();
@@ -32,12 +34,15 @@ protected:
                 .on_message = [this](const std::string& text) { notices_.push_back(text); },
                 .on_warning = [this](const std::string& text) { notices_.push_back(text); },
                 .on_redirect = [this](const pool::Redirect& redirect) { redirect_ = redirect; },
-                .on_failure = [this](const std::string& reason) { failure_ = reason; }},
-            now_, settings_.dialect);
+                .on_failure = [this](const std::string& reason) { failure_ = reason; },
+                .rate_report = [] { return pool::RateReport{4095}; },
+                .on_rate_report_refused = [this](bool for_good) { reports_refused_.push_back(for_good); }},
+            now_, dialect != nullptr ? *dialect : chooser.start_round(now_));
         session_->opened("");
     }
 
     void feed(const std::string& line) { session_->received(line + "\n", now_); }
+    void wait(Duration time) { session_->tick(now_ += time); }
     void call(const std::string& method, const std::string& parameters) {
         feed(R"({"id":null,"method":")" + method + R"(","params":)" + parameters + "}");
     }
@@ -51,6 +56,7 @@ protected:
     std::vector<pool::Verdict> verdicts_;
     std::vector<std::string> notices_;
     std::optional<pool::Redirect> redirect_;
+    std::vector<bool> reports_refused_;
     std::string failure_;
 };
 

@@ -2,15 +2,15 @@
 
 #include <deque>
 
-#include "pool/solo/offer.hpp"
-#include "pool/solo/rpc_reply.hpp"
-#include "pow/merkle.hpp"
+#include "algo/bitcoin/reference/merkle.hpp"
+#include "algo/bitcoin/solo/offer.hpp"
+#include "algo/bitcoin/solo/rpc_reply.hpp"
 #include "support/shared_data.hpp"
 
 namespace adit::test {
 namespace {
 
-namespace solo = pool::solo;
+namespace solo = algo::bitcoin::solo;
 using Kind = solo::Fault::Kind;
 using testing::HasSubstr;
 
@@ -27,11 +27,10 @@ Json template_with(const Json& changes = Json::object()) {
     return Json::parse(result.dump());
 }
 
-pool::JobPointer job_from(const Json& result) {
-    solo::Offer offer =
-        solo::read_template(result, algo::find_algorithm("sha256d"), true, {"rig", "hunter2"});
+solo::JobPointer job_from(const Json& result) {
+    solo::Offer offer = solo::read_template(result, header_algorithm("sha256d"), true, {"rig", "hunter2"});
     if (offer.order) solo::write_coinbase(offer.job, *offer.order, {0x51});
-    return std::make_shared<const pool::Job>(offer.job);
+    return std::make_shared<const algo::bitcoin::Job>(offer.job);
 }
 
 template <class Action>
@@ -45,7 +44,7 @@ solo::Fault fault_of(Action action) {
 }
 
 TEST(Solo, WritesABlockByteForByte) {
-    const pool::JobPointer job = job_from(template_with({{"mweb", "cc"}}));
+    const solo::JobPointer job = job_from(template_with({{"mweb", "cc"}}));
     const std::string hex =
         solo::block_hex({.job = job, .extranonce2 = bytes("0102030405060708"), .nonce = 9});
     EXPECT_EQ(hex.substr(0, 72),
@@ -85,7 +84,7 @@ TEST(Solo, TakesATransactionsIdFromTxidElseHashElseItsData) {
     const std::string two = std::string(62, '0') + "02";
     EXPECT_EQ(branch({{"data", "aa"}, {"txid", one}, {"hash", two}}), "01" + std::string(62, '0'));
     EXPECT_EQ(branch({{"data", "aa"}, {"hash", two}}), "02" + std::string(62, '0'));
-    EXPECT_EQ(branch({{"data", "aa"}}), pow::to_hex(pow::sha256d(bytes("aa"))));
+    EXPECT_EQ(branch({{"data", "aa"}}), pow::to_hex(algo::bitcoin::sha256d(bytes("aa"))));
 }
 
 TEST(Solo, CountsAtTheBoundariesOfTheCompactSize) {
@@ -149,7 +148,7 @@ TEST(Solo, AMangledTemplateIsReadOrRefusedAndNothingElse) {
             result[place] = strangers[random() % strangers.size()];
         }
         const solo::Fault fault = fault_of([&] {
-            const pool::JobPointer job = job_from(result);
+            const solo::JobPointer job = job_from(result);
             EXPECT_GT(solo::block_hex({job, pow::Bytes(job->extranonce.free_bytes)}).size(), 240);
         });
         refused += fault.kind == Kind::refusal ? 1 : 0;
@@ -178,17 +177,18 @@ TEST(Merkle, TheCoinbasesBranchLeadsToTheRootOfTheWholeTree) {
     std::mt19937 random(12);
     const pow::Bytes coinbase = random_bytes(random, 90);
     std::vector<pow::Hash256> others;
-    for (; others.size() < 35; others.push_back(pow::sha256d(random_bytes(random, 8)))) {
+    for (; others.size() < 35; others.push_back(algo::bitcoin::sha256d(random_bytes(random, 8)))) {
         std::deque level(others.begin(), others.end());
-        level.push_front(pow::sha256d(coinbase));
+        level.push_front(algo::bitcoin::sha256d(coinbase));
         while (level.size() > 1) {
             if (level.size() % 2 != 0) level.push_back(level.back());
             for (size_t pairs = level.size() / 2; pairs > 0; --pairs) {
-                level.push_back(pow::sha256d(bytes(pow::to_hex(level[0]) + pow::to_hex(level[1]))));
+                level.push_back(algo::bitcoin::sha256d(bytes(pow::to_hex(level[0]) + pow::to_hex(level[1]))));
                 level.erase(level.begin(), level.begin() + 2);
             }
         }
-        EXPECT_EQ(pow::merkle_root({}, coinbase, pow::coinbase_branch({}, others)), level[0])
+        EXPECT_EQ(algo::bitcoin::merkle_root({}, coinbase, algo::bitcoin::coinbase_branch({}, others)),
+                  level[0])
             << others.size();
     }
 }

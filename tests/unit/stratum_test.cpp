@@ -1,4 +1,5 @@
-#include "pow/header.hpp"
+#include "algo/bitcoin/job.hpp"
+#include "algo/bitcoin/reference/header.hpp"
 #include "unit/session_fixture.hpp"
 
 namespace adit::test {
@@ -35,7 +36,6 @@ protected:
             {job, {1, 2, 3, 4}, 0xdeadbeef, pow::Target::from_difficulty(difficulty).bytes(), 7}, now_);
     }
 
-    void wait(Duration time) { session_->check_timeouts(now_ += time); }
     void replay(const Json& transcript);
     void replay_submit(const Json& submit, const Json& share);
 };
@@ -53,7 +53,7 @@ TEST_F(Stratum, LogsInAndSubmits) {
 TEST_F(Stratum, SubmitsTimeAndNonceInEachCoinsByteOrder) {
     for (const auto& [name, expected] :
          {std::pair{"mjollnir", R"(["01000000","efbeadde"])"}, {"hefty1", R"(["00000001","deadbeef"])"}}) {
-        settings_.algorithm = &algo::find_algorithm(name);
+        settings_.algorithm = &algo::find(name);
         connect();
         log_in();
         ASSERT_TRUE(submit(jobs_.at(0)));
@@ -63,7 +63,7 @@ TEST_F(Stratum, SubmitsTimeAndNonceInEachCoinsByteOrder) {
 }
 
 TEST_F(Stratum, CarriesHeavysVoteAndReward) {
-    settings_.algorithm = &algo::find_algorithm("heavy");
+    settings_.algorithm = &algo::find("heavy");
     log_in();
     EXPECT_THAT(jobs_, IsEmpty());
     EXPECT_THAT(notices_, ElementsAre(HasSubstr("without the reward")));
@@ -81,7 +81,7 @@ TEST_F(Stratum, CarriesHeavysVoteAndReward) {
         settings_.vote = each.wish;
         std::string parameters = job_parameters("a", true);
         call("mining.notify", parameters.replace(parameters.size() - 1, 1, each.more_parameters));
-        EXPECT_EQ(pow::to_hex(jobs_.back()->first_header()).substr(160), each.header_end);
+        EXPECT_EQ(pow::to_hex(jobs_.back()->first_input()).substr(160), each.header_end);
         ASSERT_TRUE(submit(jobs_.back()));
         EXPECT_EQ(sent_.back().at("params"),
                   (Json{"WALLET.rig", "a", "01020304", "01000000", "efbeadde", each.submitted_vote}));
@@ -284,7 +284,7 @@ TEST_F(Stratum, ForgivesOneLostReplyButNotSilence) {
 
 TEST_F(Stratum, WarnsOnceOfGarbageAndGoesOn) {
     log_in();
-    for (const std::string parameters : {"[0]", "[-1]", "[\"8\"]", "[]", "null", "{}"})
+    for (const std::string parameters : {"[0]", "[-1]", "[\"eight\"]", "[]", "null", "{}"})
         call("mining.set_difficulty", parameters);
     for (const std::string line : {"{", "[]", "7", "\xff\xfe", "{\"id\":1e999}"}) feed(line);
     feed("\r");
@@ -298,8 +298,8 @@ TEST_F(Stratum, WarnsOnceOfGarbageAndGoesOn) {
 TEST_F(Stratum, RefusesAJobWithAnyBadField) {
     log_in();
     for (size_t field = 0; field < 9; ++field) {
-        for (const Json& bad : {Json(), Json(7), Json("abc"), Json::array({"00"})}) {
-            if (field == 0 && bad.is_string()) continue;
+        for (const Json& bad : {Json(), Json(7), Json("abcdef123"), Json("0g"), Json::array({"00"})}) {
+            if ((field == 0 && bad.is_string()) || (field == 8 && bad.is_null())) continue;
             Json parameters = Json::parse(job_parameters("bad", true));
             parameters[field] = bad;
             call("mining.notify", parameters.dump());
@@ -310,7 +310,7 @@ TEST_F(Stratum, RefusesAJobWithAnyBadField) {
 }
 
 TEST_F(Stratum, EndsOnALinePastTheLimit) {
-    session_->received(std::string(pool::stratum::max_line_bytes, ' '), now_);
+    session_->received(std::string(pool::StratumSession::max_line_bytes, ' '), now_);
     EXPECT_EQ(failure_, "");
     session_->received(" ", now_);
     EXPECT_THAT(failure_, HasSubstr("more than 256 KB"));
@@ -350,7 +350,7 @@ TEST_F(Stratum, SurvivesMangledLinesCutAnywhere) {
     EXPECT_GT(jobs_.size(), 100);
     for (const pool::JobPointer& job : jobs_) {
         EXPECT_GT(job->difficulty, 0);
-        EXPECT_EQ(job->header(pow::Bytes(job->extranonce.free_bytes)).size(), 80);
+        EXPECT_EQ(job->input(pow::Bytes(job->extranonce.free_bytes)).size(), 80);
     }
     for (const std::string& notice : notices_) {
         EXPECT_THAT(notice, Not(HasSubstr("hunter2")));
@@ -362,21 +362,23 @@ TEST_F(Stratum, SurvivesMangledLinesCutAnywhere) {
 void Stratum::replay_submit(const Json& submit, const Json& share) {
     const Json& parameters = submit.at("params");
     const pool::JobPointer& job = jobs_.back();
+    const auto& header_job = algo::bitcoin::Job::of(*job);
     if (!share.contains("header")) {
         EXPECT_TRUE(parameters[1] != job->id || bytes(parameters[2]).size() != job->extranonce.free_bytes);
         return;
     }
     const uint32_t nonce = *pow::word_from_hex<uint32_t>(parameters[4].get<std::string>());
-    pow::Bytes header = pow::with_nonce(job->header(bytes(parameters[2])), nonce);
+    pow::Bytes header = algo::bitcoin::with_nonce(job->input(bytes(parameters[2])), nonce);
     // adit does not roll the version, so the bits that the transcript's miner rolled are put in here.
     if (parameters.size() > 5)
         pow::store_le(header.data(),
-                      job->version | *pow::word_from_hex<uint32_t>(parameters[5].get<std::string>()));
+                      header_job.version | *pow::word_from_hex<uint32_t>(parameters[5].get<std::string>()));
     EXPECT_EQ(pow::to_hex(header), share.at("header").get<std::string>());
 
-    const pow::Hash256 digest = settings_.algorithm->hash(header);
+    const pow::Hash256 digest = header_algorithm(settings_.algorithm->name).hash(header);
     EXPECT_EQ(pow::to_hex(pow::Bytes(digest.rbegin(), digest.rend())), share.at("hash").get<std::string>());
-    EXPECT_EQ(pow::Target::from_compact(job->bits).is_met_by(digest), share.at("meets_nbits").get<bool>());
+    EXPECT_EQ(pow::Target::from_compact(header_job.bits).is_met_by(digest),
+              share.at("meets_nbits").get<bool>());
     const bool sent =
         session_->submit({job, bytes(parameters[2]), nonce, digest, submit.at("id").get<size_t>()}, now_);
     EXPECT_EQ(sent, share.value("meets_target", true));
@@ -384,7 +386,7 @@ void Stratum::replay_submit(const Json& submit, const Json& share) {
 }
 
 void Stratum::replay(const Json& transcript) {
-    settings_.algorithm = &algo::find_algorithm(transcript.at("algorithm").get<std::string>());
+    settings_.algorithm = &algo::find(transcript.at("algorithm").get<std::string>());
     connect();
     const Json& messages = transcript.at("messages");
     const bool has_login = messages.dump().find("mining.authorize") != std::string::npos;
@@ -406,10 +408,7 @@ void Stratum::replay(const Json& transcript) {
             EXPECT_EQ(verdicts_.back().receipt.finder, id);
             EXPECT_EQ(verdicts_.back().accepted, shares[id].at("pool_accepted").get<bool>());
         } else {
-            EXPECT_FALSE(
-                std::get<pool::stratum::Reply>(
-                    pool::stratum::parse(message.dump(), pool::stratum::dialect_of(*settings_.algorithm)))
-                    .success);
+            EXPECT_FALSE(pool::Reply::from_json_rpc(message).success);
         }
     }
     EXPECT_EQ(sent_.back().at("method"), "mining.submit");
@@ -421,7 +420,7 @@ TEST_F(Stratum, ReplaysTheTranscripts) {
     for (const auto& file : std::filesystem::directory_iterator(shared_folder() / "transcripts")) {
         if (file.path().extension() != ".json") continue;
         const Json transcript = read_json(file.path());
-        if (std::ranges::count(algorithm_names(), transcript.at("algorithm").get<std::string>()) == 0)
+        if (std::ranges::count(header_algorithms(), transcript.at("algorithm").get<std::string>()) == 0)
             continue;
         SCOPED_TRACE(file.path());
         replay(transcript);

@@ -161,8 +161,7 @@ TEST(TuneReport, ItsEntriesGiveTheCardItsWinningSetting) {
                           config_entries(tuning.record),
                       "adit.toml", {});
     const auto setting_for = [&](const char* uuid, const char* algorithm) {
-        return setting_of(
-            config::settings_for(config.gpus, {.uuid = uuid}, &algo::find_algorithm(algorithm)).controls);
+        return setting_of(config::settings_for(config.gpus, {.uuid = uuid}, &algo::find(algorithm)).controls);
     };
     EXPECT_EQ(setting_for("GPU-0", "quark"), tuning.search().winner()->step.setting);
     EXPECT_EQ(setting_for("GPU-0", "x11"), Setting{});
@@ -230,7 +229,8 @@ TEST(TuneMeter, JudgesASolverByItsNoncesAndItsYield) {
     Meter meter({}, seconds(1));
     meter.take({});
     const Measurement measurement =
-        meter.take({.at = Instant{seconds(2)}, .work = 90, .puzzles = 50, .watts = 1}).value();
+        meter.take({.at = Instant{seconds(2)}, .work = 90, .puzzles = 50, .verified = 90, .watts = 1})
+            .value();
     EXPECT_DOUBLE_EQ(measurement.rate, 45);
     EXPECT_DOUBLE_EQ(measurement.pace, 25);
 

@@ -113,7 +113,7 @@ protected:
 
     rig::FaultDetector fault_detector_;
     config::Watchdog limits_;
-    rig::FaultDetector::Sample sample_{.algorithm = &algo::find_algorithm("quark")};
+    rig::FaultDetector::Sample sample_{.algorithm = &algo::find("quark")};
     std::optional<rig::Fault> fault_;
 };
 
@@ -131,7 +131,7 @@ TEST_F(FaultDetector, NoticesALastingDropAndNoShortOne) {
 
 TEST_F(FaultDetector, IdlingNoiseAndOtherAlgorithmsAreNoFault) {
     std::mt19937 random(3);
-    const std::array algorithms = {&algo::find_algorithm("quark"), &algo::find_algorithm("scrypt")};
+    const std::array algorithms = {&algo::find("quark"), &algo::find("scrypt")};
     for (int step = 0; step < 1000; ++step) {
         const size_t which = random() % 2;
         sample_.algorithm = algorithms[which];

@@ -4,18 +4,18 @@
 
 #include <random>
 
-#include "pow/header.hpp"
+#include "algo/bitcoin/job.hpp"
 
 namespace adit::test {
 namespace {
 
 pool::JobPointer make_job(size_t free_bytes, uint32_t time, const std::string& id = "id") {
-    pool::Job job;
+    algo::bitcoin::Job job;
     job.id = id;
-    job.algorithm = &algo::find_algorithm("sha256d");
+    job.algorithm = &algo::find("sha256d");
     job.extranonce.free_bytes = free_bytes;
     job.time = time;
-    return std::make_shared<const pool::Job>(job);
+    return std::make_shared<const algo::bitcoin::Job>(job);
 }
 
 TEST(WorkSource, NeverRepeatsANonceHoweverJobsComeBack) {
@@ -28,12 +28,12 @@ TEST(WorkSource, NeverRepeatsANonceHoweverJobsComeBack) {
         const auto task = source.next(job, random() >> (30 + random() % 30));
         if (!task) continue;
         ASSERT_EQ(task->extranonce2.size(), job->extranonce.free_bytes);
-        ASSERT_EQ(task->work.header, job->header(task->extranonce2));
-        uint64_t& searched = searched_up_to[task->work.header];
+        ASSERT_EQ(task->work.input, job->input(task->extranonce2));
+        uint64_t& searched = searched_up_to[task->work.input];
         ASSERT_GE(task->work.first_nonce, searched);
         ASSERT_GT(task->work.count, 0);
         searched = task->work.first_nonce + task->work.count;
-        ASSERT_LE(searched, pow::nonces_in_header);
+        ASSERT_LE(searched, algo::nonces_in_input);
     }
     EXPECT_GT(searched_up_to.size(), 2000);
 }
@@ -44,7 +44,7 @@ TEST(WorkSource, HandsOutAllOfATinyExtranonceAndThenNothing) {
         uint64_t nonces = 0;
         while (const auto task = source.next(make_job(free_bytes, 1), 3'000'000'000))
             nonces += task->work.count;
-        EXPECT_EQ(nonces, pow::nonces_in_header << (8 * free_bytes));
+        EXPECT_EQ(nonces, algo::nonces_in_input << (8 * free_bytes));
         EXPECT_FALSE(source.next(make_job(free_bytes, 1, "the same work under a new id"), 1));
         EXPECT_TRUE(source.next(make_job(free_bytes, 2), 1));
     }
@@ -67,7 +67,7 @@ TEST(WorkSource, NeverRepeatsANonceOfAOneHeaderJobAcrossRestarts) {
         }
         uint64_t end = 0;
         for (const auto& [first, count] : ranges) ASSERT_GE(first, std::exchange(end, first + count));
-        EXPECT_LE(end, pow::nonces_in_header);
+        EXPECT_LE(end, algo::nonces_in_input);
         EXPECT_GT(ranges.size(), 4000);
     }
 }

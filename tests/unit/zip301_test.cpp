@@ -1,6 +1,7 @@
-#include "pow/equihash/encoding.hpp"
-#include "pow/equihash/header.hpp"
-#include "pow/equihash/verifier.hpp"
+#include "algo/equihash/job.hpp"
+#include "algo/equihash/reference/encoding.hpp"
+#include "algo/equihash/reference/header.hpp"
+#include "algo/equihash/reference/verifier.hpp"
 #include "rig/work/work_source.hpp"
 #include "unit/session_fixture.hpp"
 
@@ -41,7 +42,7 @@ TEST_F(Zip301, SubscribesWithHostAndPortAndSubmitsTheWholeNonceAfterThePrefix) {
     EXPECT_EQ(sent_.back().at("params"),
               (Json{"WALLET.rig", "a", "01020304", "0102" + std::string(46, '0') + "deadbeef",
                     "64" + std::string(200, 'e')}));
-    EXPECT_EQ(task->work.personalization, "BgoldPoW");
+    EXPECT_EQ(std::string(task->work.input.begin() + 140, task->work.input.end()), "BgoldPoW");
 }
 
 TEST_F(Zip301, ATargetRulesOverADifficultyFromTheNextJobOn) {
@@ -50,13 +51,13 @@ TEST_F(Zip301, ATargetRulesOverADifficultyFromTheNextJobOn) {
     notify("144_5", "BgoldPoW");
     call("mining.set_target", Json{"0000ffff" + std::string(56, 'F')}.dump());
     call("mining.set_difficulty", "[1000]");
-    for (const char* bad : {"[]", "[8]", R"(["ff"])"}) call("mining.set_target", bad);
+    for (const char* bad : {"[]", "[8]", R"(["fg"])"}) call("mining.set_target", bad);
     call("mining.set_target", Json{std::string(64, '0')}.dump());
     notify("144_5", "BgoldPoW");
     EXPECT_NEAR(jobs_.at(0)->target.expected_hashes(), 4 * 8192, 1e-6);
     EXPECT_EQ(pow::top_word(jobs_.at(1)->target.bytes()), 0xffff);
     EXPECT_NEAR(jobs_[1]->difficulty, 8, 1e-9);
-    EXPECT_THAT(notices_, ElementsAre(HasSubstr("a target that is zero, or not 32 bytes")));
+    EXPECT_THAT(notices_, ElementsAre(HasSubstr("a target that is zero, or not hex of up to 32 bytes")));
 }
 
 TEST_F(Zip301, TheJobsPersonalizationWinsAndTheConfigsFillsIn) {
@@ -68,12 +69,25 @@ TEST_F(Zip301, TheJobsPersonalizationWinsAndTheConfigsFillsIn) {
     notify("144_5", "BitcoinZ");
     notify("144_5", "short");
     std::vector<std::string> used;
-    for (const pool::JobPointer& job : jobs_) used.push_back(job->personalization);
+    for (const pool::JobPointer& job : jobs_) used.push_back(algo::equihash::Job::of(*job).personalization);
     EXPECT_THAT(used, ElementsAre("Safecoin", "Safecoin", "BitcoinZ", "Safecoin"));
     EXPECT_THAT(notices_,
                 ElementsAre(HasSubstr("\"BitcoinZ\", and the config \"Safecoin\"; using the job's")));
     EXPECT_FALSE(session_->submit({.job = jobs_[2], .extranonce2 = pow::Bytes(25)}, now_))
         << "its id names other work now";
+}
+
+TEST_F(Zip301, TakesZcashsPersonalizationFor200_9UnlessAnotherIsNamed) {
+    settings_.algorithm = &algo::find("equihash_200_9");
+    log_in();
+    notify(nullptr, nullptr);
+    notify("200_9", "BitcoinZ");
+    settings_.personalization = "Safecoin";
+    notify(nullptr, nullptr);
+    std::vector<std::string> used;
+    for (const pool::JobPointer& job : jobs_) used.push_back(algo::equihash::Job::of(*job).personalization);
+    EXPECT_THAT(used, ElementsAre("ZcashPoW", "BitcoinZ", "Safecoin"));
+    EXPECT_THAT(notices_, IsEmpty());
 }
 
 TEST_F(Zip301, NamesWhatIsWrongWithAJobsPuzzle) {
@@ -101,7 +115,7 @@ TEST_F(Zip301, APoolOfAnotherDialectIsNamed) {
 }
 
 TEST_F(Zip301, NoNonceIsGivenTwiceOrLeavesThePrefixHoweverLongThatIs) {
-    for (size_t size = 0; size < pow::equihash::nonce_size; ++size) {
+    for (size_t size = 0; size < algo::equihash::nonce_size; ++size) {
         log_in();
         call("mining.set_extranonce", Json{std::string(2 * size, 'f')}.dump());
         notify("144_5", "BgoldPoW");
@@ -111,8 +125,8 @@ TEST_F(Zip301, NoNonceIsGivenTwiceOrLeavesThePrefixHoweverLongThatIs) {
             const auto task = source.next(jobs_.at(0), 100);
             if (!task) break;
             for (const uint64_t step : {uint64_t{0}, task->work.count - 1}) {
-                const pow::Bytes header = pow::equihash::with_tail(
-                    task->work.header, static_cast<uint32_t>(task->work.first_nonce + step));
+                const pow::Bytes header = algo::equihash::header_of(
+                    task->work.input, static_cast<uint32_t>(task->work.first_nonce + step));
                 EXPECT_TRUE(seen.insert(header).second);
                 EXPECT_EQ(pow::to_hex(std::span(header).subspan(108, size)), std::string(2 * size, 'f'));
             }
@@ -122,7 +136,7 @@ TEST_F(Zip301, NoNonceIsGivenTwiceOrLeavesThePrefixHoweverLongThatIs) {
 }
 
 void Zip301::replay_submit(const Json& parameters, const Json& share) {
-    namespace equihash = pow::equihash;
+    namespace equihash = algo::equihash;
     const pool::JobPointer& job = jobs_.back();
     const pow::Bytes nonce2 = bytes(parameters[3]);
     const pow::Bytes extranonce2(nonce2.begin(), nonce2.end() - equihash::tail_size);
@@ -130,14 +144,18 @@ void Zip301::replay_submit(const Json& parameters, const Json& share) {
     const pow::Bytes solution = bytes(parameters[4].get<std::string>().substr(2));
     ASSERT_EQ(extranonce2.size(), job->extranonce.free_bytes);
 
-    const pow::Bytes header = equihash::with_tail(job->header(extranonce2), tail);
+    const pow::Bytes header = equihash::header_of(job->input(extranonce2), tail);
     EXPECT_EQ(pow::to_hex(header), share.at("header").get<std::string>());
-    EXPECT_EQ(
-        equihash::broken_rules({*job->algorithm->puzzle, job->personalization, header}, solution).empty(),
-        share.at("solution_valid").get<bool>());
+    EXPECT_EQ(equihash::broken_rules({equihash::Equihash::of(*job->algorithm).parameters,
+                                      equihash::Job::of(*job).personalization, header},
+                                     solution)
+                  .empty(),
+              share.at("solution_valid").get<bool>());
     const pow::Hash256 digest = equihash::block_hash(header, solution);
     EXPECT_EQ(pow::to_hex(pow::Bytes(digest.rbegin(), digest.rend())), share.at("hash").get<std::string>());
-    EXPECT_EQ(pow::Target::from_compact(job->bits).is_met_by(digest), share.at("meets_nbits").get<bool>());
+    EXPECT_EQ(pow::Target::from_compact(pow::load_le<uint32_t>(equihash::Job::of(*job).bits.data()))
+                  .is_met_by(digest),
+              share.at("meets_nbits").get<bool>());
     const bool sent = session_->submit({job, extranonce2, tail, digest, 0, solution}, now_);
     EXPECT_EQ(sent, share.value("meets_target", true));
     EXPECT_TRUE(!sent || sent_.back().at("params") == parameters) << sent_.back();

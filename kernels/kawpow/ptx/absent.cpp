@@ -1,6 +1,6 @@
 // Takes the place of compiler.cu in a build without NVIDIA's static PTX compiler.
+#include "engine.hpp"
 #include "kawpow/program.hpp"
-#include "scanner.hpp"
 
 namespace adit::kernels::kawpow {
 

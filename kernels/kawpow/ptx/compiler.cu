@@ -1,7 +1,7 @@
 #include <nvPTXCompiler.h>
 
+#include "engine.hpp"
 #include "kawpow/program.hpp"
-#include "scanner.hpp"
 
 asm(".pushsection .rodata\n"
     "kawpow_frame: .incbin \"" ADIT_KAWPOW_FRAME

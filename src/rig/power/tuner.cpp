@@ -2,8 +2,8 @@
 
 #include <set>
 
+#include "algo/dag/reference/epoch.hpp"
 #include "platform/files.hpp"
-#include "pow/dag/epoch.hpp"
 #include "tune/report.hpp"
 
 namespace adit::rig {
@@ -124,16 +124,14 @@ void Tuner::add_searches(const tune::Plan& plan, const Card& card,
 
     std::set<const algo::Algorithm*> seen;
     for (const std::string& name : names) {
-        const algo::Algorithm& algorithm = algo::find_algorithm(name);
+        const algo::Algorithm& algorithm = algo::find(name);
         if (!seen.insert(&algorithm).second) continue;
         const bool is_mined = card.job() && card.job()->algorithm == &algorithm;
         searches.push_back({.card = hardware.identity().index,
                             .uuid = hardware.identity().uuid,
                             .name = hardware.identity().name,
                             .algorithm = std::string(algorithm.name),
-                            .height = algorithm.dag == nullptr ? 0
-                                      : is_mined               ? card.job()->height
-                                                               : algorithm.dag->height_at(std::time(nullptr)),
+                            .height = is_mined ? card.job()->height : algorithm.height_at(std::time(nullptr)),
                             .space = tune::space_for(plan, hardware.configured_for(&algorithm),
                                                      hardware.reading()->ranges, rig_.config.cap_w)});
     }
@@ -184,7 +182,7 @@ void Tuner::put_on_card() {
     release_cards(card);
     meter_.emplace(*search.pending, from_seconds(record_.plan.step_s));
     unconfirmed_readings_ = 0;
-    card->set_experiment(Card::Experiment{.algorithm = &algo::find_algorithm(search.algorithm),
+    card->set_experiment(Card::Experiment{.algorithm = &algo::find(search.algorithm),
                                           .height = search.height,
                                           .setting = search.pending->setting,
                                           .on_fault = [this, &search](const Fault& fault, bool permanent) {
@@ -222,8 +220,10 @@ void Tuner::watch_step(bool paused) {
     if (card->worker().rate() == 0) return meter_->interrupt();
 
     const WorkerProcess::Counters& counters = card->worker().counters();
-    const auto measurement = meter_->take({counters.reading.at, counters.reading.hashes, counters.puzzles,
-                                           counters.verified, counters.run_id, *reading->watts});
+    const uint64_t puzzles = algo::find(search.algorithm).is_solver() ? counters.nonces : 0;
+    const auto measurement =
+        meter_->take({counters.reading.at, counters.reading.hashes, puzzles,
+                      counters.verified + counters.unchecked, counters.run_id, *reading->watts});
     if (!measurement) return;
     // A stable setting stays on the card until the next is recorded.
     if (tune::Record::conclude(search, *measurement).outcome != tune::Outcome::stable) release_cards();

@@ -12,19 +12,20 @@ constexpr Duration wait_before_reboot = std::chrono::seconds(5);
 }  // namespace
 
 DriverWatchdog::DriverWatchdog(platform::Loop& loop, Machine& machine, IncidentLog& incidents,
-                               OnCards on_cards)
+                               const std::string& backend, OnCards on_cards)
     : machine_(machine),
       on_cards_(std::move(on_cards)),
       fault_(loop, incidents),
-      lister_(loop, [this](const CardList& list) { got_list(list); }),
+      lister_(loop, backend, [this](const CardList& list) { got_list(list); }),
       list_timer_(loop, [this] { lister_.start(); }),
       reboot_timer_(loop, [this] {
           if (machine_.may_reboot()) machine_.reboot();
       }) {}
 
-void DriverWatchdog::listing_failed(const std::string& why) {
+void DriverWatchdog::listing_failed(const std::string& why, bool permanent) {
     has_list_ = false;
     set_fault("no card can be used: " + why + "; trying again");
+    if (permanent) reboot_timer_.stop();
     look_for_cards();
 }
 
@@ -33,9 +34,9 @@ void DriverWatchdog::look_for_cards() {
 }
 
 void DriverWatchdog::got_list(const CardList& list) {
-    if (!list.failure.empty()) return listing_failed(list.failure);
+    if (!list.failure.empty()) return listing_failed(list.failure, list.permanent);
     if (!std::exchange(has_list_, true)) set_fault("");
-    on_cards_(cuda_devices(list.cards));
+    on_cards_(numbered(list.cards));
 }
 
 void DriverWatchdog::take(const std::vector<hardware::Reading>& readings) {

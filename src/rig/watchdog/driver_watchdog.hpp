@@ -11,10 +11,12 @@ class DriverWatchdog {
 public:
     using OnCards = std::function<void(std::vector<Device>)>;
 
-    DriverWatchdog(platform::Loop& loop, Machine& machine, IncidentLog& incidents, OnCards on_cards);
+    DriverWatchdog(platform::Loop& loop, Machine& machine, IncidentLog& incidents, const std::string& backend,
+                   OnCards on_cards);
 
-    /// The driver has given no card that can be used, for this reason.
-    void listing_failed(const std::string& why);
+    /// The driver has given no card that can be used, for this reason. No reboot is tried for one that is
+    /// `permanent`.
+    void listing_failed(const std::string& why, bool permanent = false);
 
     /// Lists the cards again after a while, for a rig that has none to use.
     void look_for_cards();

@@ -61,7 +61,7 @@ std::optional<Fault> FaultDetector::judge_rate(const Sample& sample, const confi
     }
     if (++slow_windows_ < windows) return std::nullopt;
     slow_windows_ = 0;
-    const std::string_view unit = sample.algorithm->unit();
+    const std::string_view unit = sample.algorithm->unit;
     return Fault{Fault::Kind::slow,
                  formatted("it has run at {} for {}, and usually runs at {}", platform::rate_text(rate, unit),
                            platform::duration_text(limits.slow), platform::rate_text(usual, unit))};

@@ -5,8 +5,7 @@
 
 namespace adit::rig {
 
-/// A random header that no pool has asked for, with many results for the reference to check. Only KawPow and
-/// Etchash have a use for the height.
+/// A random input that no pool has asked for, with many results for the reference to check.
 Task benchmark_task(const algo::Algorithm& algorithm, uint32_t height);
 
 }  // namespace adit::rig

@@ -38,9 +38,10 @@ void add_record(PoolSnapshot& pool, const pool::Client::Record& record) {
 
 }  // namespace
 
-PoolGroups::Group::Group(platform::Loop& loop, IncidentLog& incidents, const pool::PoolList::Events& events)
-    : pools(loop, events),
-      on_spare(loop, incidents, reconnect_time),
+PoolGroups::Group::Group(platform::Loop& loop, IncidentLog& incidents, pool::DialectMemory& dialects,
+                         const pool::PoolList::Events& events)
+    : pools(loop, dialects, events),
+      on_backup(loop, incidents, reconnect_time),
       without_pool(loop, incidents, reconnect_time),
       without_nonces(loop, incidents, reconnect_time) {}
 
@@ -60,10 +61,10 @@ void PoolGroups::Group::review(bool lacks_nonces) {
     }
     const std::string mined = pools.job() ? pools.active_settings().label() : "";
     if (pools.job() && pools.state(0) != PoolState::mining && pools.has_failed(0)) {
-        on_spare.set(
-            problem("spare", formatted("mining at the spare {}, in place of {}", mined, first), cause));
+        on_backup.set(
+            problem("spare", formatted("mining at the backup {}, in place of {}", mined, first), cause));
     } else {
-        on_spare.clear();
+        on_backup.clear();
     }
     if (pools.job() && lacks_nonces) {
         without_nonces.set(problem(
@@ -90,7 +91,7 @@ void PoolGroups::arrange(const config::Config& config, const Wishes& wishes) {
     groups_.clear();
     for (const auto& [card, places] : wishes) {
         std::shared_ptr<Group>& group = by_places[places];
-        if (!group) group = std::make_shared<Group>(loop_, incidents_, events_);
+        if (!group) group = std::make_shared<Group>(loop_, incidents_, dialects_, events_);
         group_of_[card] = group;
     }
     for (const auto& [places, group] : by_places) {
@@ -121,7 +122,9 @@ void PoolGroups::tick(Duration elapsed, const std::map<size_t, Activity>& by_car
             if (group_of_.at(card) != group) continue;
             any.mining = any.mining || activity.mining;
             any.lacks_nonces = any.lacks_nonces || activity.lacks_nonces;
+            any.rate += activity.rate;
         }
+        group->pools.set_rate(any.rate);
         if (any.mining) group->pools.mined_for(elapsed);
         if (any.lacks_nonces) group->pools.lacked_nonces_for(elapsed);
         group->time_without_job = group->pools.job() ? Duration{} : group->time_without_job + elapsed;
@@ -161,7 +164,7 @@ std::vector<PoolSnapshot> PoolGroups::snapshot(const config::Config& config,
                          .user = settings.user,
                          .algo = std::string(settings.algorithm->name),
                          .state = "standby",
-                         .unit = std::string(settings.algorithm->unit())});
+                         .unit = std::string(settings.algorithm->unit)});
     }
     std::vector<size_t> ranks(pools.size(), pool_states.size());
     for (const auto& group : groups_) {

@@ -20,10 +20,12 @@ public:
     struct Activity {
         bool mining = false;
         bool lacks_nonces = false;
+        double rate = 0;
     };
 
-    PoolGroups(platform::Loop& loop, IncidentLog& incidents, pool::PoolList::Events events)
-        : loop_(loop), incidents_(incidents), events_(std::move(events)) {}
+    PoolGroups(platform::Loop& loop, IncidentLog& incidents, pool::DialectMemory& dialects,
+               pool::PoolList::Events events)
+        : loop_(loop), incidents_(incidents), dialects_(dialects), events_(std::move(events)) {}
 
     /// A group takes over the connections of the one that its cards were in.
     void arrange(const config::Config& config, const Wishes& wishes);
@@ -33,8 +35,8 @@ public:
     /// False if it was not sent.
     bool submit(const pool::Share& share);
 
-    /// Tells the pools how the last while has gone, and the owner of time on a spare, with no pool or with no
-    /// nonces.
+    /// Tells the pools how the last while has gone, and the owner of time on a backup pool, with no pool or
+    /// with no nonces.
     void tick(Duration elapsed, const std::map<size_t, Activity>& by_card);
 
     /// Whether the first pool of each group has work, and has accepted a share that was sent since then. A
@@ -50,7 +52,8 @@ public:
 
 private:
     struct Group {
-        Group(platform::Loop& loop, IncidentLog& incidents, const pool::PoolList::Events& events);
+        Group(platform::Loop& loop, IncidentLog& incidents, pool::DialectMemory& dialects,
+              const pool::PoolList::Events& events);
 
         void review(bool lacks_nonces);
 
@@ -58,13 +61,14 @@ private:
         std::vector<size_t> places;
         pool::PoolList pools;
         Duration time_without_job{};
-        Condition on_spare;
+        Condition on_backup;
         Condition without_pool;
         Condition without_nonces;
     };
 
     platform::Loop& loop_;
     IncidentLog& incidents_;
+    pool::DialectMemory& dialects_;
     pool::PoolList::Events events_;
     std::vector<std::shared_ptr<Group>> groups_;
     std::map<size_t, std::shared_ptr<Group>> group_of_;

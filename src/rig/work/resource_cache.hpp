@@ -1,5 +1,5 @@
-// Light caches and KawPow's programs. Each is made once for the rig, by a child of the supervisor, and lasts
-// as long as a card or a task holds it.
+// Resources, such as light caches and compiled programs. Each is built once for the rig, by a child of the
+// supervisor, and lasts as long as a card or a task holds it.
 #pragma once
 
 #include <deque>
@@ -12,58 +12,72 @@
 namespace adit::rig {
 
 struct Resource {
-    std::vector<std::string> arguments;  ///< Of the command that makes it, but for the path.
+    const algo::Algorithm& algorithm;  ///< The first that asked for it.
+    algo::ResourceKey key;
     platform::SealedFile file;
     std::optional<worker::Failure> failure;
 };
 
-/// Makes supplies of one kind, one at a time.
+/// Builds resources of one kind, one at a time.
 class ResourceBuilder {
 public:
-    ResourceBuilder(platform::Loop& loop, std::string kind) : loop_(loop), kind_(std::move(kind)) {}
+    explicit ResourceBuilder(platform::Loop& loop) : loop_(loop) {}
 
-    /// It may still be unmade. One that is `urgent` goes before those that are made ahead of time.
-    std::shared_ptr<Resource> get(const std::vector<std::string>& arguments, bool urgent);
+    /// It may not be built yet. One that is `urgent` goes before those that are built ahead of time.
+    std::shared_ptr<Resource> get(const algo::Algorithm& algorithm, const algo::ResourceKey& key,
+                                  bool urgent);
 
 private:
-    void make_next();
+    void build_next();
     void ended(const std::string& how);
 
     platform::Loop& loop_;
-    std::string kind_;
-    std::map<std::vector<std::string>, std::weak_ptr<Resource>> known_;
+    std::map<std::string, std::weak_ptr<Resource>> known_;  ///< By id.
     std::deque<std::weak_ptr<Resource>> waiting_;
-    std::shared_ptr<Resource> making_;
+    std::shared_ptr<Resource> building_;
     std::optional<platform::Child> child_;
-    platform::Timer next_timer_{loop_, [this] { make_next(); }};
+    platform::Timer next_timer_{loop_, [this] { build_next(); }};
     platform::Timer hang_timer_{loop_, [this] { child_->kill(); }};
 };
 
-struct ResourceBuilders {
-    explicit ResourceBuilders(platform::Loop& loop)
-        : light_caches(loop, "light cache"), programs(loop, "program") {}
+/// One for each kind.
+class ResourceBuilders {
+public:
+    explicit ResourceBuilders(platform::Loop& loop) : loop_(loop) {}
 
-    ResourceBuilder light_caches;
-    ResourceBuilder programs;
+    ResourceBuilder& of_kind(const std::string& kind) {
+        return by_kind_.try_emplace(kind, loop_).first->second;
+    }
+
+private:
+    platform::Loop& loop_;
+    std::map<std::string, ResourceBuilder> by_kind_;
 };
 
-/// What one card holds: of each kind the present one, the next, and the one before.
+/// What one card holds of each kind: the last two that it used, so that a pool can flip between two coins or
+/// step back a block, and the one that is built ahead.
 class CardResources {
 public:
-    /// `architecture` is 0 for a device that runs no programs.
-    CardResources(ResourceBuilders& makers, int architecture)
-        : makers_(makers), architecture_(architecture) {}
+    CardResources(ResourceBuilders& builders, backend::DeviceInfo device)
+        : builders_(builders), device_(std::move(device)) {}
 
     /// Gives the task what its work needs.
     void equip(Task& task);
 
 private:
-    using Held = std::deque<std::shared_ptr<Resource>>;
+    struct Use {
+        std::shared_ptr<Resource> resource;
+        bool has_built_ahead = false;
+    };
+    struct Held {
+        Use last;
+        Use before;
+        std::shared_ptr<Resource> ahead;
+    };
 
-    ResourceBuilders& makers_;
-    int architecture_;
-    Held light_caches_;
-    Held programs_;
+    ResourceBuilders& builders_;
+    backend::DeviceInfo device_;
+    std::map<std::string, Held> by_kind_;
 };
 
 }  // namespace adit::rig

@@ -1,11 +1,9 @@
 #include "rig/work/work_source.hpp"
 
-#include "pow/equihash/header.hpp"
-
 namespace adit::rig {
 namespace {
 
-/// With this many bytes the counter takes years to come round, and each task gets a whole header.
+/// With this many bytes the counter takes years to come round, and each task gets a whole input.
 constexpr size_t ample_extranonce_bytes = 4;
 constexpr size_t max_ledgers = 4096;
 constexpr size_t max_claims = 16;
@@ -25,14 +23,10 @@ Task make_task(const pool::JobPointer& job, uint64_t extranonce2, uint64_t first
         extranonce2 >>= 8;
     }
     task.work.algorithm = job->algorithm->name;
-    task.work.header = job->header(task.extranonce2);
+    task.work.input = job->input(task.extranonce2);
     task.work.target = job->target;
-    task.work.first_nonce = static_cast<uint32_t>(first_nonce);
+    task.work.first_nonce = static_cast<uint32_t>(job->nonces().first + first_nonce);
     task.work.count = count;
-    if (job->algorithm->is_equihash()) {
-        task.work.first_nonce += pow::equihash::tail_of(task.work.header);
-        task.work.personalization = job->personalization;
-    }
     return task;
 }
 
@@ -40,12 +34,12 @@ Task make_task(const pool::JobPointer& job, uint64_t extranonce2, uint64_t first
 
 std::optional<Task> WorkSource::next(const pool::JobPointer& job, uint64_t nonces_wanted, uint64_t now_ms) {
     const size_t free_bytes = job->extranonce.free_bytes;
-    const uint64_t nonces = job->nonces_in_header();
+    const uint64_t nonces = job->nonces().count;
     if (free_bytes >= ample_extranonce_bytes) return make_task(job, counter_++, 0, nonces);
 
     const uint64_t all = nonces << (8 * free_bytes);
     const double turn = static_cast<double>(now_ms % round_ms) / round_ms;
-    Ledger& ledger = ledger_for(job->first_header(), static_cast<uint64_t>(turn * static_cast<double>(all)));
+    Ledger& ledger = ledger_for(job->first_input(), static_cast<uint64_t>(turn * static_cast<double>(all)));
     if (ledger.used >= all) return std::nullopt;
 
     const uint64_t first = (ledger.start + ledger.used) % all;
@@ -61,12 +55,12 @@ std::optional<Task> WorkSource::next(const pool::JobPointer& job, uint64_t nonce
     return make_task(job, first / nonces, first % nonces, count);
 }
 
-WorkSource::Ledger& WorkSource::ledger_for(const pow::Bytes& first_header, uint64_t start) {
-    if (const auto known = ledgers_.find(first_header); known != ledgers_.end()) return known->second;
+WorkSource::Ledger& WorkSource::ledger_for(const pow::Bytes& first_input, uint64_t start) {
+    if (const auto known = ledgers_.find(first_input); known != ledgers_.end()) return known->second;
     if (ledgers_.size() == max_ledgers)
         ledgers_.erase(
             std::ranges::min_element(ledgers_, {}, [](const auto& entry) { return entry.second.age; }));
-    return ledgers_[first_header] = {.age = counter_++, .start = start};
+    return ledgers_[first_input] = {.age = counter_++, .start = start};
 }
 
 std::vector<WorkSource::Claim> WorkSource::claims(bool ahead) const {

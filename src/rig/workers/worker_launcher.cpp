@@ -13,7 +13,7 @@ WorkerLauncher::~WorkerLauncher() {
     for (WorkerProcess& worker : workers_) worker.stop();
 }
 
-WorkerProcess& WorkerLauncher::add(const Device& device, const CardOptions& options,
+WorkerProcess& WorkerLauncher::add(const Device& device, const WorkerOptions& options,
                                    WorkerProcess::Events events) {
     events.on_ready = [this, on_ready = events.on_ready](const WorkerProcess& worker) {
         end_turn(worker);
@@ -25,7 +25,8 @@ WorkerProcess& WorkerLauncher::add(const Device& device, const CardOptions& opti
         on_fault(worker, fault, permanent);
     };
     if (turn_ == nullptr) next_timer_.start({});
-    return workers_.emplace_back(loop_, supply_makers_, device, workers_.size(), options, std::move(events));
+    return workers_.emplace_back(loop_, resource_builders_, device, workers_.size(), options,
+                                 std::move(events));
 }
 
 void WorkerLauncher::remove(const WorkerProcess& worker) {

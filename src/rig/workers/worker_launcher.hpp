@@ -16,7 +16,7 @@ public:
     ~WorkerLauncher();
 
     /// Its worker starts in its turn, once the loop runs.
-    WorkerProcess& add(const Device& device, const CardOptions& options, WorkerProcess::Events events);
+    WorkerProcess& add(const Device& device, const WorkerOptions& options, WorkerProcess::Events events);
     void remove(const WorkerProcess& worker);
 
 private:
@@ -24,7 +24,7 @@ private:
     void end_turn(const WorkerProcess& worker);
 
     platform::Loop& loop_;
-    ResourceBuilders supply_makers_{loop_};
+    ResourceBuilders resource_builders_{loop_};
     std::list<WorkerProcess> workers_;
     const WorkerProcess* turn_ = nullptr;
     platform::Timer next_timer_{loop_, [this] { start_next(); }};

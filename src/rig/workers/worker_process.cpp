@@ -7,7 +7,7 @@
 namespace adit::rig {
 namespace {
 
-/// A fast card spends a header in half a second.
+/// A fast card spends an input in half a second.
 constexpr ptrdiff_t tasks_ahead = 3;
 
 /// Bounds what a flood of jobs can pile up in front of a worker that has stopped reading.
@@ -20,14 +20,14 @@ constexpr Duration preparing_log_period = std::chrono::seconds(5);
 
 }  // namespace
 
-WorkerProcess::WorkerProcess(platform::Loop& loop, ResourceBuilders& makers, Device device, size_t position,
-                             const CardOptions& options, Events events)
+WorkerProcess::WorkerProcess(platform::Loop& loop, ResourceBuilders& builders, Device device, size_t position,
+                             const WorkerOptions& options, Events events)
     : loop_(loop),
       device_(std::move(device)),
       position_(position),
       options_(options),
       events_(std::move(events)),
-      supplies_(makers, device_.card.architecture),
+      resources_(builders, device_.info),
       stall_timer_(loop, [this] { heard_nothing(); }) {}
 
 WorkerProcess::State WorkerProcess::state() const {
@@ -37,13 +37,17 @@ WorkerProcess::State WorkerProcess::state() const {
 void WorkerProcess::start() {
     phase_ = State::starting;
     ++counters_.starts;
-    const bool cuda = device_.backend == kernels::Backend::cuda;
+    const backend::DeviceInfo& info = device_.info;
+    std::vector<std::string> arguments = {"worker",
+                                          "--backend",
+                                          info.backend,
+                                          "--shared-kb",
+                                          std::to_string(options_.overrides.shared_kb),
+                                          "--intensity",
+                                          std::to_string(options_.overrides.intensity(position_))};
+    if (!info.uuid.empty()) arguments.insert(arguments.end(), {"--uuid", info.uuid});
     try {
-        child_.emplace(loop_,
-                       std::vector<std::string>{"worker", "--backend", cuda ? "cuda" : "cpu", "--shared-kb",
-                                                std::to_string(options_.overrides.shared_kb), "--intensity",
-                                                std::to_string(options_.overrides.intensity(position_))},
-                       cuda ? "CUDA_VISIBLE_DEVICES=" + device_.card.uuid : "",
+        child_.emplace(loop_, std::move(arguments), backend::find(info.backend)->worker_environment(info),
                        platform::Child::Events{
                            .on_line = [this](std::string_view line) { read_report(line); },
                            .on_exit = [this](const std::string& how) { worker_ended("its worker " + how); }});
@@ -98,7 +102,9 @@ void WorkerProcess::handle(const worker::Progress& progress) {
     counters_.reading = {progress.at, counters_.reading.hashes + progress.hashes};
     counters_.verified += progress.verified;
     counters_.wrong += progress.wrong;
-    counters_.puzzles += progress.puzzles;
+    counters_.nonces += progress.nonces;
+    counters_.unchecked += progress.unchecked;
+    counters_.expected += progress.expected;
     counters_.dropped += progress.dropped;
     counters_.batch = progress.batch;
     meter_.add(counters_.reading);
@@ -121,8 +127,8 @@ void WorkerProcess::handle(const worker::Preparing& preparing) {
     if (tasks_.empty()) return;
     if (preparing.asks_to_build != 0 && phase_ == State::idle && events_.may_build_dataset(*this))
         child_->channel().send(worker::encode(worker::BuildDataset{preparing.asks_to_build}));
-    for (const auto& supply : tasks_.begin()->second.supplies) {
-        if (supply->failure) return handle(*supply->failure);
+    for (const auto& resource : tasks_.begin()->second.resources) {
+        if (resource->failure) return handle(*resource->failure);
     }
 }
 
@@ -152,7 +158,7 @@ void WorkerProcess::top_up() {
         if (!task) return;
         task->work.id = next_id_++;
         task->work.may_build = !events_.may_build_dataset;
-        supplies_.equip(*task);
+        resources_.equip(*task);
         if (std::exchange(loaded_algorithm_, task->work.algorithm) != task->work.algorithm) {
             loading_id_ = task->work.id;
             begin_new_run();

@@ -11,7 +11,7 @@
 
 namespace adit::rig {
 
-struct CardOptions {
+struct WorkerOptions {
     LaunchOverrides overrides;
     Duration stall_time = std::chrono::seconds(30);
 };
@@ -42,7 +42,9 @@ public:
         WorkCount reading;
         uint64_t verified = 0;
         uint64_t wrong = 0;
-        uint64_t puzzles = 0;
+        uint64_t unchecked = 0;
+        double expected = 0;  ///< Of `verified` and `unchecked` together.
+        uint64_t nonces = 0;
         uint64_t dropped = 0;
         uint64_t starts = 0;
         uint64_t run_id = 0;  ///< Goes up whenever the card is without work for a moment.
@@ -50,8 +52,8 @@ public:
     };
 
     /// `position` is its place among the cards in use.
-    WorkerProcess(platform::Loop& loop, ResourceBuilders& makers, Device device, size_t position,
-                  const CardOptions& options, Events events);
+    WorkerProcess(platform::Loop& loop, ResourceBuilders& builders, Device device, size_t position,
+                  const WorkerOptions& options, Events events);
 
     /// Only while it has no worker.
     void start();
@@ -95,9 +97,9 @@ private:
     platform::Loop& loop_;
     Device device_;
     size_t position_;
-    CardOptions options_;
+    WorkerOptions options_;
     Events events_;
-    CardResources supplies_;
+    CardResources resources_;
 
     std::optional<platform::Child> child_;
     State phase_ = State::unstarted;  ///< Never `mining`, which is `idle` with tasks.

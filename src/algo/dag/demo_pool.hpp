@@ -1,0 +1,36 @@
+#pragma once
+
+#include "algo/dag/stratum.hpp"
+#include "demo/dialect.hpp"
+
+namespace adit::algo::dag {
+
+/// Its heights stay in the first epoch, whose seed is all zeros.
+class DagDemoPool : public demo::StandardDialect {
+public:
+    /// `subscriptions` is what comes before the extranonce.
+    DagDemoPool(const DagAlgorithm& algorithm, const demo::Json& subscriptions, Retarget retarget)
+        : StandardDialect(demo::Json::array({subscriptions, to_hex(prefix())}), retarget),
+          heights_(algorithm.rule.epoch_length),
+          verifier_(algorithm, Input{}.packed()) {}
+
+    std::unique_ptr<pool::Job> make_job(std::mt19937& random, uint32_t number) const final {
+        auto job = std::make_unique<Job>();
+        job->extranonce = {prefix(), 0};
+        job->height = number % heights_;
+        fill_randomly(job->header_hash, random);
+        return job;
+    }
+
+protected:
+    Proof prove(const pool::Job& job, uint64_t nonce) const {
+        return verifier_->hash(Input{Job::of(job).header_hash, nonce, job.height}.packed(),
+                               {static_cast<uint32_t>(nonce)});
+    }
+
+private:
+    uint32_t heights_;
+    StandaloneVerifier verifier_;
+};
+
+}  // namespace adit::algo::dag

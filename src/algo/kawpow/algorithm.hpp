@@ -1,0 +1,19 @@
+#pragma once
+
+#include "algo/dag/algorithm.hpp"
+
+namespace adit::algo::kawpow {
+
+/// On a card it has a second resource: the kernel with the program of the present blocks.
+class Kawpow final : public dag::DagAlgorithm {
+public:
+    using DagAlgorithm::DagAlgorithm;
+
+    dag::Result hash(const dag::Dataset& dataset, const dag::Input& input) const override;
+    std::vector<ResourceNeed> resources(ByteView input, const backend::DeviceInfo& device) const override;
+    Bytes make_resource(const std::string& id) const override;
+    std::span<const pool::DialectEntry> dialects() const override;
+    std::unique_ptr<demo::Dialect> demo_dialect() const override;
+};
+
+}  // namespace adit::algo::kawpow

@@ -1,0 +1,50 @@
+// What every engine must do. The CPU backend runs it in the unit tests, and CUDA in the GPU tests.
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include "algo/algorithm.hpp"
+#include "support/engines.hpp"
+
+namespace adit::test {
+
+struct Shape {
+    const char* name;
+    std::string_view backend;
+    kernels::EngineOptions options;
+
+    friend std::ostream& operator<<(std::ostream& out, const Shape& shape) { return out << shape.name; }
+};
+
+/// One for each kernel of the backend that hashes its input alone: no solver, and none with a dataset.
+std::vector<std::string> hash_engines(std::string_view backend);
+
+class EngineSuite : public testing::TestWithParam<std::tuple<std::string, Shape>> {
+public:
+    static std::string name(const testing::TestParamInfo<ParamType>& info) {
+        return std::get<0>(info.param) + "_" + std::get<1>(info.param).name;
+    }
+
+protected:
+    void SetUp() override { prepare(*engine_, {}); }
+
+    pow::Bytes random_input(std::mt19937& random) const { return algorithm_.random_input(random, 0); }
+    pow::Bytes input_of(uint8_t fill) const {
+        return pow::Bytes(algorithm_.known_answer().position.input.size(), fill);
+    }
+    uint32_t top_word(pow::ByteView input, uint32_t nonce) const {
+        return pow::top_word(verifier_->hash(input, {nonce}).hash);
+    }
+
+    /// Ascending.
+    std::vector<uint32_t> scan(const kernels::Batch& batch);
+    std::vector<uint32_t> reference(const kernels::Batch& batch) const;
+
+    const algo::Algorithm& algorithm_ = algo::find(std::get<0>(GetParam()));
+    std::unique_ptr<algo::Verifier> verifier_ = algorithm_.verifier({});
+    const Shape& shape_ = std::get<1>(GetParam());
+    std::unique_ptr<kernels::Engine> engine_ =
+        kernels::make_engine(algorithm_.name, shape_.backend, shape_.options);
+};
+
+}  // namespace adit::test
