@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from harness.dag_pools import DagPool
+from harness.dag_pools import SEEDS, DagPool
 from harness.miner import DAG, RELEASE, SANITIZED, memory_kb, run, wait_for
 from harness.rig import pool_section
 from harness.vectors import check_dag_scan, records
@@ -25,15 +25,19 @@ def start_pool(stack):
     return lambda *arguments, **settings: stack.enter_context(DagPool(*arguments, **settings))
 
 
-def light_caches(miner):
-    """The supervisor's files in memory."""
+def memory_files(miner):
+    """The supervisor's."""
     found = []
     for link in Path(f"/proc/{miner.process.pid}/fd").iterdir():
         try:
-            found += [link.stat().st_size] * os.readlink(link).startswith("/memfd:adit")
+            found += [link.stat()] * os.readlink(link).startswith("/memfd:adit")
         except FileNotFoundError:
             continue
     return found
+
+
+def light_caches(miner):
+    return [file.st_size for file in memory_files(miner)]
 
 
 def supply_makers(miner):
@@ -156,6 +160,37 @@ def test_a_pool_that_flips_between_epochs_costs_no_more_memory(start_pool, mine)
     pool.wait_for_shares(2, pool.move_to(22500))
     wait_for(lambda: len(light_caches(miner)) <= 3)
     assert miner.card()["restarts"] == 0
+
+
+def test_a_pool_that_flips_between_two_coins_costs_each_light_cache_once(start_pool, mine):
+    pool = start_pool("kawpow")
+    miner = mine(pool.url, "-a", "kawpow", binary=RELEASE)
+    pool.wait_for_shares(1)
+    seen = set()
+    for epoch in (0, 2, 0, 2):
+        pool.wait_for_shares(1, pool.move_to(7500 * epoch))
+        wait_for(lambda: not supply_makers(miner))
+        seen |= {(file.st_size, file.st_ino) for file in memory_files(miner) if file.st_size}
+    sizes = sorted(size for size, _ in seen)
+    assert {16776896, 17039296} <= set(sizes) and sizes == sorted(set(sizes))
+
+
+def test_kawpow_goes_by_the_height_unless_the_seed_is_another_epochs(start_pool, mine):
+    pool = start_pool("kawpow", height=7500, seed=HASH)
+    miner = mine(pool.url, "-a", "kawpow", binary=RELEASE)
+    pool.wait_for_shares(1)
+    for work in range(1, 4):
+        pool.seed = f"{work:064x}"
+        pool.wait_for_shares(1, pool.notify(clean=True, work=work))
+    pool.check_share(pool.shares[-1])
+    assert len(re.findall("warning: .*seed", miner.log)) == 1, miner.log
+    assert pool.connections == 1
+
+    pool.seed = SEEDS[3]
+    ambiguous = pool.notify(clean=True, work=4)
+    wait_for(lambda: pool.connections > 1)
+    assert "seed" in miner.status()["pools"][0]["last_error"]
+    assert ambiguous not in [share.job for share in pool.shares]
 
 
 def test_an_absurd_height_and_an_unknown_seed_allocate_nothing(start_pool, rig):

@@ -68,6 +68,13 @@ def test_hash_of_a_real_block_with_and_without_the_length_prefix():
         )
 
 
+def test_200_9_is_verified_as_zcashs_by_default():
+    record = next(r for r in records("equihash_200_9", "real") if r["personalization"] == "ZcashPoW")
+    puzzle = ("-a", "equihash_200_9", record["input"], record["solution"])
+    assert adit("verify", *puzzle).stdout == "valid\n"
+    assert "nonzero: " in adit("verify", *puzzle, "--pers", "BgoldPoW", status=1).stdout
+
+
 @pytest.mark.parametrize(
     ("arguments", "complaint"),
     [
@@ -141,6 +148,15 @@ def test_a_pool_without_a_personalization_is_named_and_left(start_pool, rig):
     miner = rig.start(rig.config(sections))
     spare.wait_for_shares()
     assert "pool silent: its job names no personalization" in miner.log
+
+
+def test_200_9_needs_no_personalization_from_the_pool_or_the_config(start_pool, tmp_path):
+    """The job gets as far as the CPU, which cannot solve it and so ends the run."""
+    config = tmp_path / "adit.toml"
+    config.write_text(pool_section(start_pool(n=200, k=9, announce=[]).url, algo="200_9"))
+    log = run(SANITIZED, "-c", config, "--socket", tmp_path / "socket", *CPU, timeout=30).stderr
+    assert "mining equihash_200_9" in log and "equihash_200_9 needs a card" in log
+    assert "names no personalization" not in log
 
 
 def test_a_card_that_cannot_mine_one_pool_takes_the_next_and_the_others_mine_on(start_pool, rig):

@@ -40,8 +40,14 @@ class DagShare:
     at: float
 
 
+@dataclass
+class RateReport:
+    request: dict
+    at: float
+
+
 class DagPool(Pool):
-    """`dialect` is kawpow, ethereum_stratum or eth_proxy.
+    """`dialect` is kawpow, ethereum_stratum, stratum1 (Besu's) or eth_proxy.
 
     A call in another gets an error, and the connection ends.
     """
@@ -52,6 +58,10 @@ class DagPool(Pool):
         self.hashes_per_share = hashes_per_share
         self.height = height
         self.seed: str | None = None
+        self.subscription: Any = None  # in place of the dialect's own
+        self.on_rate_report = "accept"  # or "refuse", or "hang up"
+        self.rate_reports: list[RateReport] = []
+        self.submits: list[dict] = []
         self._nonces: set[tuple[str, int]] = set()
         super().__init__(**{"extranonce1": "" if dialect == "eth_proxy" else "c0de", **settings})
 
@@ -70,6 +80,8 @@ class DagPool(Pool):
             elif self.dialect == "ethereum_stratum":
                 self.call("mining.set_difficulty", difficulty_for(self.hashes_per_share))
                 self.call("mining.notify", name, seed, header, clean)
+            elif self.dialect == "stratum1":
+                self.call("mining.notify", name, f"0x{header}", f"0x{seed}", f"0x{job.target:064x}", True)
             else:
                 self.send(id=0, jsonrpc="2.0", result=[f"0x{header}", f"0x{seed}", hex(job.target)])
             return job
@@ -84,15 +96,31 @@ class DagPool(Pool):
         digest, mix = run(RELEASE, "hash", *flags, job.header_hash, check=True).stdout.split()
         assert int(digest, 16) <= job.target and share.mix in (None, mix)
 
-    def _subscription(self) -> list:
-        return [
+    def _subscription(self) -> Any:
+        return self.subscription or [
             None if self.dialect == "kawpow" else ["mining.notify", "x", "EthereumStratum/1.0.0"],
             self.extranonce1,
         ]
 
+    def _knows(self, method: str) -> bool:
+        return method.startswith("eth_") == (self.dialect == "eth_proxy")
+
+    def _answer_rate_report(self, request: dict) -> None:
+        if self.on_rate_report == "accept":
+            self.send(id=request["id"], result=True)
+        elif self.on_rate_report == "refuse":  # as open-etc-pool-friends does under EthereumStratum
+            self.send(id=request["id"], result=None, error=["-3", "Method not found"])
+        else:
+            self.hang_up()
+        self.rate_reports.append(RateReport(request, time.monotonic()))
+
     def _answer(self, request: dict) -> None:
         method = request["method"]
-        if method.startswith("eth_") != (self.dialect == "eth_proxy"):
+        if method in ("mining.submit", "eth_submitWork"):
+            self.submits.append(request)
+        if method == "eth_submitHashrate":
+            self._answer_rate_report(request)
+        elif not self._knows(method):
             self.requests.append(request)
             self.send(id=request["id"], result=None, error={"code": -3, "message": "Method not found"})
             self.hang_up()
@@ -117,7 +145,8 @@ class DagPool(Pool):
             nonce = f"0x{self.extranonce1}{nonce}"
         elif header != f"0x{job.header_hash}" or not re.fullmatch("0x[0-9a-f]{64}", mix):
             return "malformed share"
-        if not re.fullmatch("0x[0-9a-f]{16}", nonce) or not nonce[2:].startswith(self.extranonce1):
+        prefix = "" if self.dialect == "stratum1" else self.extranonce1  # Besu names one and never checks it
+        if not re.fullmatch("0x[0-9a-f]{16}", nonce) or not nonce[2:].startswith(prefix):
             return "wrong nonce prefix"
         if (job.header_hash, int(nonce, 16)) in self._nonces:
             return "duplicate share"

@@ -64,6 +64,7 @@ class Pool:
         self.difficulty = difficulty_for(500)
         self.extranonce1 = "c0ffee01"
         self.extranonce2_size = 4
+        self.version, self.bits, self.time = "20000000", "1703a30c", "6b2e4bbb"
         self.check_hash = True
         self.answer_login = True
         self.accept_login = True
@@ -71,6 +72,8 @@ class Pool:
         self.accept_shares = True
         self.after_job = lambda: None  # of a login
         self.refusal = lambda request: f"no such login: {request['params']}"
+        self.rewrite = lambda message: message  # each one that it sends
+        self.last_words: dict[str, bytes] = {}  # by method: sent in place of the answer, before hanging up
         assert settings.keys() <= vars(self).keys()
         vars(self).update(settings)
 
@@ -122,7 +125,7 @@ class Pool:
             self._client.sendall(data)
 
     def send(self, **message: Any) -> None:
-        self.send_bytes(json.dumps(message).encode() + b"\n")
+        self.send_bytes(json.dumps(self.rewrite(message)).encode() + b"\n")
 
     def call(self, method: str, *params: Any) -> None:
         self.send(id=None, method=method, params=params)
@@ -138,9 +141,9 @@ class Pool:
                 "01000000",
                 "ffff",
                 branch,
-                "20000000",
-                "1703a30c",
-                "6b2e4bbb",
+                self.version,
+                self.bits,
+                self.time,
                 clean,
             ]
             job = Job(
@@ -164,12 +167,22 @@ class Pool:
                 return
             self.connections += 1
             client.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-            with contextlib.suppress(OSError), client:
-                self._client = self._tls.wrap_socket(client, server_side=True) if self._tls else client
-                with self._client, self._client.makefile("rb") as lines:
-                    for line in lines:
-                        if line.endswith(b"\n"):
-                            self._answer(json.loads(line))
+            self._converse(client)
+
+    def _converse(self, client: socket.socket) -> None:
+        with contextlib.suppress(OSError), client:
+            self._client = self._tls.wrap_socket(client, server_side=True) if self._tls else client
+            with self._client, self._client.makefile("rb") as lines:
+                for line in lines:
+                    if line.endswith(b"\n"):
+                        self._receive(json.loads(line))
+
+    def _receive(self, request: dict) -> None:
+        if request.get("method") in self.last_words:
+            self.send_bytes(self.last_words[request["method"]])
+            self.hang_up()
+        else:
+            self._answer(request)
 
     def _answer(self, request: dict) -> None:
         method = request.get("method")
@@ -192,7 +205,7 @@ class Pool:
         elif method == "mining.authorize":
             self.send(id=request["id"], result=False, error=[24, self.refusal(request), None])
 
-    def _subscription(self) -> list:
+    def _subscription(self) -> Any:
         return [[["mining.notify", "resume-me"]], self.extranonce1, self.extranonce2_size]
 
     def _judge(self, job_id: str, extranonce2: str, ntime: str, nonce: str) -> str | None:
