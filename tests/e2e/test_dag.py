@@ -40,14 +40,14 @@ def light_caches(miner):
     return [file.st_size for file in memory_files(miner)]
 
 
-def supply_makers(miner):
-    def is_maker(pid):
+def resource_builders(miner):
+    def is_builder(pid):
         try:
-            return Path(f"/proc/{pid}/comm").read_text() == "adit-supply\n"
+            return Path(f"/proc/{pid}/comm").read_text() == "adit-resource\n"
         except (FileNotFoundError, ProcessLookupError):
             return False
 
-    return list(filter(is_maker, miner.children()))
+    return list(filter(is_builder, miner.children()))
 
 
 @pytest.mark.parametrize("algorithm", DAG)
@@ -106,7 +106,7 @@ def test_a_program_compiles_without_a_card():
     architecture = (re.findall(r"sm_(\d+)", run(RELEASE, "--version").stdout) or ["86"])[-1]
     with open(os.memfd_create("code", os.MFD_ALLOW_SEALING), "rb") as code:
         path = f"/proc/{os.getpid()}/fd/{code.fileno()}"
-        result = run(RELEASE, "supply", "-a", "kawpow", "--height", 3, "--architecture", architecture, path)
+        result = run(RELEASE, "resource", "-a", "kawpow", "--height", 3, "--architecture", architecture, path)
         if "this build has none" in result.stdout:
             pytest.skip("this build has no PTX compiler")
         assert result.returncode == 0, result.stdout
@@ -119,7 +119,7 @@ def test_workers_share_one_light_cache_and_the_next_is_made_ahead(start_pool, ri
         rig.config(pool_section(pool.url, algo="kawpow"), "stall_s = 1"), "-d", "0,1", binary=RELEASE
     )
     cards = miner.wait_until_mining(0, 1)
-    wait_for(lambda: sorted(light_caches(miner)) == [16776896, 16907456] and not supply_makers(miner))
+    wait_for(lambda: sorted(light_caches(miner)) == [16776896, 16907456] and not resource_builders(miner))
     assert "building the dataset of epoch 0, 1.00 GiB" in miner.log
     assert all(memory_kb(card["pid"], "Anonymous") < 8000 for card in cards)
     assert memory_kb(miner.process.pid, "Anonymous") < 8000
@@ -134,7 +134,7 @@ def test_workers_share_one_light_cache_and_the_next_is_made_ahead(start_pool, ri
 def test_waiting_for_a_dataset_shows_in_the_status_and_is_no_stall(start_pool, rig):
     pool = start_pool("ethereum_stratum")
     miner = rig.start(rig.config(pool_section(pool.url, algo="etchash"), "stall_s = 1"))
-    (maker,) = wait_for(lambda: supply_makers(miner))
+    (maker,) = wait_for(lambda: resource_builders(miner))
     os.kill(maker, signal.SIGSTOP)
     since = miner.status()["uptime_s"]
     card = wait_for(lambda: (now := miner.status())["uptime_s"] > since + 2 and now["devices"][0])
@@ -156,7 +156,7 @@ def test_a_pool_that_flips_between_epochs_costs_no_more_memory(start_pool, mine)
     for flip in range(60):
         pool.move_to(7500 * (3 * flip % 8))
         miner.status()
-        assert sum(size > 0 for size in light_caches(miner)) <= 5 and len(supply_makers(miner)) <= 1
+        assert sum(size > 0 for size in light_caches(miner)) <= 5 and len(resource_builders(miner)) <= 1
     pool.wait_for_shares(2, pool.move_to(22500))
     wait_for(lambda: len(light_caches(miner)) <= 3)
     assert miner.card()["restarts"] == 0
@@ -169,7 +169,7 @@ def test_a_pool_that_flips_between_two_coins_costs_each_light_cache_once(start_p
     seen = set()
     for epoch in (0, 2, 0, 2):
         pool.wait_for_shares(1, pool.move_to(7500 * epoch))
-        wait_for(lambda: not supply_makers(miner))
+        wait_for(lambda: not resource_builders(miner))
         seen |= {(file.st_size, file.st_ino) for file in memory_files(miner) if file.st_size}
     sizes = sorted(size for size, _ in seen)
     assert {16776896, 17039296} <= set(sizes) and sizes == sorted(set(sizes))
