@@ -8,5 +8,6 @@
     umask 077
     export CUSTOM_URL CUSTOM_TEMPLATE CUSTOM_PASS CUSTOM_ALGO CUSTOM_USER_CONFIG
     jq --null-input --raw-output --arg part flags --from-file flight-sheet.jq >adit.flags
-    jq --null-input --raw-output --arg part config --from-file flight-sheet.jq >"$CUSTOM_CONFIG_FILENAME"
+    # Hive OS ignores a failure here, so h-run.sh reports it in the miner's log.
+    jq --null-input --raw-output --arg part config --from-file flight-sheet.jq >"$CUSTOM_CONFIG_FILENAME" 2>adit.error
 )

@@ -8,6 +8,10 @@ source ./h-manifest.conf
 mine() {
     local words
     local -a flags
+    if [[ -s adit.error ]]; then
+        cat adit.error
+        exit 2
+    fi
     # xargs honours quotes, and expands nothing.
     if ! words=$(xargs --no-run-if-empty --arg-file adit.flags printf '%s\n'); then
         echo "error: the flags in the flight sheet's extra config cannot be read"

@@ -17,9 +17,12 @@ import pytest
 from harness.miner import RELEASE, ROOT, is_running, run, wait_for
 from harness.nvml import Nvml
 from harness.pool import Pool
+from harness.ports import free_port
 
 Start = Callable[[], subprocess.Popen]
 HOSTILE = "a\"b\\c'd $(touch x) `touch x` <b>&é"
+PIN = "sha256//" + "A" * 43 + "="
+OTHER_PIN = "sha256//" + "B" * 43 + "="
 
 
 class Hive:
@@ -54,6 +57,9 @@ class Hive:
         result = run(RELEASE, "check", "--json", self.folder / "adit.toml")
         assert result.returncode == 0, result.stderr
         return json.loads(result.stdout)
+
+    def pools(self, *keys: str) -> list[tuple]:
+        return [tuple(pool[key] for key in keys) for pool in self.effective_config()["pool"]]
 
     def stats(self) -> list[Any]:
         return [
@@ -137,12 +143,113 @@ def test_fields_reach_the_pool_as_they_are_and_the_miner_ends_with_its_screen(
     wait_for(lambda: not is_running(worker) and not hive.socket.exists())
 
 
-def test_spare_pools_and_hives_names_of_algorithms(hive: Hive) -> None:
+def test_backup_pools_and_hives_names_of_algorithms(hive: Hive) -> None:
     hive.configure(" one.example:1\r\nstratum+ssl://two.example:2 ", algo="equihash 144/5")
     assert [(pool["url"], pool["algo"]) for pool in hive.effective_config()["pool"]] == [
         ("stratum+tcp://one.example:1", "equihash_144_5"),
         ("stratum+ssl://two.example:2", "equihash_144_5"),
     ]
+
+
+def test_keys_at_the_top_are_for_all_pools_and_a_numbered_section_is_for_one(hive: Hive) -> None:
+    extra = f"""
+        tls_pin = "{PIN}"
+        --backend cpu
+        dialect = "eth_proxy"
+        rig.name = "garage"
+        power = {{cap_w = 500}}
+        [pool.3]
+        tls_pin = "{OTHER_PIN}"
+        user = "other"
+        [network]
+        failback_s = 7
+        [pool.2]
+        dialect = "ethereum_stratum"
+    """
+    hive.configure("stratum+ssl://a.example:1 b.example:2 stratum+ssl://c.example:3", algo="etc", extra=extra)
+    assert hive.pools("name", "tls_pin", "dialect", "user") == [
+        ("a.example:1", PIN, "eth_proxy", "wallet.rig"),
+        ("b.example:2", "", "ethereum_stratum", "wallet.rig"),
+        ("c.example:3", OTHER_PIN, "eth_proxy", "other"),
+    ]
+    config = hive.effective_config()
+    assert config["rig"]["name"] == "garage" and config["power"]["cap_w"] == 500
+    assert config["network"]["failback_s"] == 7
+
+
+@pytest.mark.parametrize("header", ["", "[pool.1]"])
+@pytest.mark.parametrize(
+    ("url", "keys"),
+    [
+        ("a.example:1", {"name": "main", "user": "me", "difficulty_factor": 2, "algo": "heavy", "vote": 7}),
+        ("a.example:1", {"extranonce_subscribe": False, "redirect_hosts": ["b.example"]}),
+        ("a.example:1", {"algo": "equihash_192_7", "personalization": "ZERO_PoW"}),
+        ("https://a.example:1", {"address": "x", "cookie_file": "/no/.cookie", "tls_ca_file": __file__}),
+    ],
+)
+def test_any_key_of_a_pool_can_be_set(hive: Hive, header: str, url: str, keys: dict[str, Any]) -> None:
+    hive.configure(url, extra="\n".join([header, *(f"{key} = {json.dumps(keys[key])}" for key in keys)]))
+    assert hive.pools(*keys) == [tuple(keys.values())]
+
+
+def test_a_pool_section_sets_a_pool_of_the_sheet_or_adds_the_last_backup(hive: Hive) -> None:
+    added = '[[pool]]\nurl = "stratum+tcp://last.example:9"\nuser = "own"\nalgo = "kawpow"\n'
+    listed = f'[[pool]]\ntls_pin = "{PIN}"\nurl = "stratum+tls://B.example:2"'
+    hive.configure("a.example:1 stratum+ssl://b.example:2 c.example:3", extra=added + listed)
+    assert hive.pools("name", "user", "tls_pin") == [
+        ("a.example:1", "wallet.rig", ""),
+        ("b.example:2", "wallet.rig", PIN),
+        ("c.example:3", "wallet.rig", ""),
+        ("last.example:9", "own", ""),
+    ]
+    hive.configure("", extra=added)
+    assert hive.pools("name") == [("last.example:9",)]
+
+
+@pytest.mark.parametrize("separator", [" ", "\r\n", ",", ", ", ";", " ;\t", "\u00a0"])
+def test_many_pools_keep_their_order(hive: Hive, separator: str) -> None:
+    names = [f"p{number}.example:1" for number in (9, 12, 1, 9, 10, 2, 7, 3, 11, 5, 4, 8)]
+    extra = '[pool.10]\nuser = "tenth"\n[pool.4]\nuser = "fourth"'
+    hive.configure(separator.join(names) + separator, template="w", extra=extra)
+    users = [{4: "fourth", 10: "tenth"}.get(number, "w") for number in range(1, 13)]
+    assert hive.pools("name", "user") == list(zip(names, users, strict=True))
+
+
+def test_a_comma_in_a_nodes_path_starts_no_pool(hive: Hive) -> None:
+    hive.configure("http://node.example:1/a,b;c,stratum+tcp://b.example:2")
+    assert hive.pools("name") == [("node.example:1",), ("b.example:2",)]
+    assert '"http://node.example:1/a,b;c"' in (hive.folder / "adit.toml").read_text()
+
+
+def test_a_pasted_flight_sheet_acts_like_a_clean_one(hive: Hive) -> None:
+    clean = 'dialect = "eth_proxy"\n-d 0\n[pool.2]\nuser = "b"\nredirect_hosts = ["c", "d"]'
+    hive.configure("a:1 b:2", algo="etchash", extra=clean)
+    expected = hive.effective_config()
+    pasted = (
+        '\ufeff Dialect\u00a0= "eth_proxy" \r\n\u00a0-d\u00a00\r\n\r\n [ Pool.2 ] # [backup\r\n'
+        '\tUSER="b"\r\nredirect_hosts = [ # ]\r\n  "c",\r\n  "d",\r\n]\r'
+    )
+    hive.configure("\ufeffa:1\r\nb:2\r", " wallet.rig\r", algo="\ufeffetchash \r", extra=pasted)
+    assert hive.effective_config() == expected
+    assert (hive.folder / "adit.flags").read_text() == " -d 0\n"
+
+
+def test_a_pools_own_login_reaches_it_as_it_was_typed(hive: Hive, start: Start, pool: Pool) -> None:
+    password = "é[\n-d 9\n[pool.7]\nuser = 'x' # $(touch x) "
+    extra = f"--backend cpu\n[pool.2]\npassword = '''{password}'''\nuser = {json.dumps(HOSTILE + '[')}"
+    hive.configure(f"127.0.0.1:{free_port()} {pool.url}", password="the sheet's", extra=extra)
+    start()
+    pool.wait_for_shares(1)
+    login = next(call["params"] for call in pool.requests if call["method"] == "mining.authorize")
+    assert login == [HOSTILE + "[", password] and not (hive.folder / "x").exists()
+
+
+def test_a_corrected_flight_sheet_mines(hive: Hive, start: Start, pool: Pool) -> None:
+    hive.configure(pool.url, extra="[pool.2]")
+    assert run(hive.folder / "h-run.sh", timeout=30).returncode == 2
+    hive.configure(pool.url, extra="--backend cpu\n[pool.1]")
+    start()
+    pool.wait_for_shares(1)
 
 
 def test_stats_of_equihash_on_a_card_without_readings() -> None:
@@ -163,6 +270,19 @@ def test_stats_of_equihash_on_a_card_without_readings() -> None:
         ({"extra": "--backend cpu\n[rig]\nnmae = 'x'"}, "adit.toml:3: rig.nmae: unknown key"),
         ({"extra": "-p 'open"}, "extra config cannot be read"),
         ({"extra": "--backend cpu -d $(touch${IFS}x)"}, "$(touch${IFS}x)"),
+        ({"extra": "redirect_hosts = [\n'a',\n]\n[rig]\nnmae = 'x'"}, "adit.toml:5: rig.nmae: unknown key"),
+        ({"extra": "dialekt = 'eth_proxy'"}, "pool.dialekt: unknown key; did you mean 'dialect'?"),
+        ({"extra": "dialect = eth_proxy"}, 'text goes in "straight quotes"'),
+        ({"extra": "user = 'a'\nuser = 'b'"}, "user: error while parsing key-value pair: cannot redefine"),
+        ({"extra": f"tls_pin = '{PIN}'"}, "pool.tls_pin: needs a url that starts with stratum+ssl://"),
+        ({"extra": "\n[pool.2]\nuser = 'a'"}, "extra config, line 2: there is no pool 2"),
+        ({"extra": "[pool.0]"}, "there is no pool 0: pools count from 1"),
+        ({"extra": "[[pool]]\ndialect = 'auto'"}, "line 1: [[pool]] has no url"),
+        ({"extra": "[pool.1]\nurl = '127.0.0.1:2'"}, "line 2: url: put it into the pool URL field"),
+        ({"extra": "pool.dialect = 'auto'"}, "line 1: keys for all pools go at the top"),
+        ({"extra": "[pool.main]"}, "under [pool.1], [pool.2]"),
+        ({"extra": "-o stratum+tcp://127.0.0.1:2\nuser = 'a'"}, "line 2: -o replaces the pools"),
+        ({"url": "", "extra": "user = 'a'"}, "the pool URL field, which is empty"),
     ],
 )
 def test_a_bad_flight_sheet_is_refused_in_the_log(hive: Hive, fields: dict[str, str], cause: str) -> None:
