@@ -18,11 +18,12 @@ git grep -zlE --untracked '^(#!/.*[/ ](ba)?sh$|# shellcheck shell=)' | xargs -0 
 ruff check --no-cache --quiet
 ruff format --no-cache --quiet --check
 mypy --no-error-summary
+scripts/check_layout.py .
 
 # One line of arguments for each run of clang-tidy. Most of its time goes on the libraries' headers, so it
 # takes a folder's files as one, where their private names do not clash.
 tidy_runs() {
-    local -r joined='^(src/(api|cli|config|hardware|platform|pool|pool/solo|rig|rig/[a-z]+|tune|worker)|tests/unit)/[^/]+$'
+    local -r joined='^(src/[a-z]+|src/(algo|hardware|rig)/[a-z0-9_]+(/solo)?|tests/unit)/[^/]+$'
     files '*.cpp' | tr '\0' '\n' | awk -v joined="$joined" -v flags="$*" '
         { key = $0; if (key ~ joined) sub(/[^/]+$/, "", key) }
         key in run { run[key] = run[key] " -include " $0; next }

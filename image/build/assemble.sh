@@ -41,7 +41,7 @@ grub() {
 }
 
 # What grub-install would do, without a device: the boot sector points at the first sector of the core, and that
-# at the rest. Without its jump at 0x66, it mends a wrong drive number from the BIOS.
+# at the rest. Without its jump at 0x66, it corrects a wrong drive number from the BIOS.
 grub i386-pc core.img biosdisk
 head -c 440 /usr/lib/grub/i386-pc/boot.img >boot.img
 patch_sector boot.img 0x5c "$(sector_of Start 2)"

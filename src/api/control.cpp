@@ -23,6 +23,11 @@ ControlServer::ControlServer(platform::Loop& loop, const std::vector<std::string
     file_timer_.start(std::chrono::seconds(1), std::chrono::seconds(1));
 }
 
+std::string ControlServer::path() const {
+    const auto file = std::ranges::find_if(files_, &SocketFile::listens);
+    return file != files_.end() ? file->path() : "";
+}
+
 void ControlServer::keep_files() {
     std::vector<std::string> failures;
     for (SocketFile& file : files_) {

@@ -18,6 +18,9 @@ public:
     /// Listens at each path that it can, and again at one whose file is removed. It warns if that is none.
     ControlServer(platform::Loop& loop, const std::vector<std::string>& paths, Handler handler);
 
+    /// The first at which it listens. Empty if there is none.
+    std::string path() const;
+
 private:
     void keep_files();
     void accept(platform::Descriptor socket);

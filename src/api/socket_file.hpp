@@ -32,6 +32,9 @@ public:
     /// Makes the file if it is not there, and marks it with the time. Returns the reason for a failure.
     std::optional<std::string> keep();
 
+    bool listens() const { return listener_.has_value(); }
+    const std::string& path() const { return path_; }
+
 private:
     bool is_own() const;
 

@@ -46,7 +46,7 @@ int in_own_session(const std::function<void()>& work) {
             work();
             _exit(0);
         } catch (const std::exception& error) {
-            tell(std::string("error: ") + error.what());
+            print_status(std::string("error: ") + error.what());
             _exit(dynamic_cast<const config::Error*>(&error) != nullptr ? 2 : 1);
         }
     }
@@ -94,7 +94,8 @@ void ConfigChange::check(const std::string& text) const {
         command_miner(socket_, {api::Request::Command::check, text});
         return;
     }
-    for (const std::string& warning : config::parse(text, path_).warnings) tell("warning: " + warning);
+    for (const std::string& warning : config::parse(text, path_).warnings)
+        print_status("warning: " + warning);
 }
 
 int ConfigChange::make(const std::string& text) const {
@@ -139,9 +140,9 @@ void ConfigChange::put_back(const std::string& text) const {
     }
     try {
         api::successful_answer(api::ask(socket_, {api::Request::Command::reload}));
-        tell(path_ + ": the old config is back");
+        print_status(path_ + ": the old config is back");
     } catch (const std::exception& error) {
-        tell(formatted("{}: the old file is back, but was not reloaded: {}", path_, error.what()));
+        print_status(formatted("{}: the old file is back, but was not reloaded: {}", path_, error.what()));
     }
 }
 

@@ -21,7 +21,7 @@ public:
     Draft(const Draft&) = delete;
     Draft& operator=(const Draft&) = delete;
     ~Draft() {
-        if (!path_.empty()) tell("your edit is kept in " + path_);
+        if (!path_.empty()) print_status("your edit is kept in " + path_);
     }
 
     /// Returns the text afterwards.
@@ -46,7 +46,7 @@ private:
 bool wants_another_try() {
     platform::write_all(STDERR_FILENO, "Edit again? [Y/n] ");
     std::string answer;
-    if (!std::getline(std::cin, answer)) tell("");
+    if (!std::getline(std::cin, answer)) print_status("");
     answer = platform::lower_case(platform::trimmed(answer));
     return std::cin && (answer.empty() || answer.starts_with('y') || answer.starts_with('e'));
 }
@@ -60,13 +60,13 @@ int edit(const Options& options) {
         const std::string text = draft.edit();
         if (text == change.old_text()) {
             draft.discard();
-            tell(change.path() + ": unchanged");
+            print_status(change.path() + ": unchanged");
             return 0;
         }
         try {
             change.check(text);
         } catch (const config::Error& error) {
-            tell(std::string("error: ") + error.what());
+            print_status(std::string("error: ") + error.what());
             if (wants_another_try()) continue;
             throw config::Error(change.path() + " is left as it was");
         }

@@ -29,7 +29,7 @@ std::vector<rig::Incident> recorded_incidents(const Options& options) {
     try {
         rig::add_details(incidents, stored(rig::incident_details_file));
     } catch (const std::runtime_error& error) {
-        tell(formatted("warning: ends and lengths are unknown: {}", error.what()));
+        print_status(formatted("warning: ends and lengths are unknown: {}", error.what()));
     }
     return incidents;
 }

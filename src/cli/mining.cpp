@@ -36,6 +36,7 @@ Mining::Mining(Session& session, const config::Config& config, rig::ConfigSource
       time_limit_(loop_, [this] { stop("the time limit is reached"); }) {
     if (options.time_limit_s > 0) time_limit_.start(from_seconds(options.time_limit_s));
     ports_.configure(config.api);
+    supervisor_.dialects().store_beside(control_.path());
 }
 
 void Mining::run() {

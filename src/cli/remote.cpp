@@ -19,11 +19,11 @@ std::string socket_to_ask(const Options& options) {
 
 std::string command_miner(const std::string& socket, const api::Request& request) {
     const api::Answer answer = api::successful_answer(api::ask(socket, request));
-    for (const std::string& warning : answer.warnings) tell("warning: " + warning);
+    for (const std::string& warning : answer.warnings) print_status("warning: " + warning);
     return answer.text;
 }
 
-void tell(const std::string& line) {
+void print_status(const std::string& line) {
     platform::write_all(STDERR_FILENO, platform::printable(line, 1000) + '\n');
 }
 

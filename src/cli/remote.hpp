@@ -12,6 +12,6 @@ std::string socket_to_ask(const Options& options);
 std::string command_miner(const std::string& socket, const api::Request& request);
 
 /// To standard error at once. Unlike the log, this works after a fork.
-void tell(const std::string& line);
+void print_status(const std::string& line);
 
 }  // namespace adit::cli

@@ -25,7 +25,7 @@ public:
         for (size_t i = 0; i < std::min(searches.size(), last_.record.searches.size()); ++i)
             tell_news(progress.record, searches[i], last_.record.searches[i]);
         if (!progress.waiting.empty() && progress.waiting != last_.waiting)
-            tell("waiting: " + progress.waiting);
+            print_status("waiting: " + progress.waiting);
         last_ = std::move(progress);
     }
 
@@ -34,10 +34,11 @@ public:
 private:
     static void tell_news(const tune::Record& record, const tune::Search& search,
                           const tune::Search& before) {
-        if (search.over && !before.over) tell(tune::search_summary(search));
+        if (search.over && !before.over) print_status(tune::search_summary(search));
         for (size_t step = before.steps; !search.over && step < search.trials.size(); ++step) {
-            tell(formatted("{}, step {} ({}): {}", tune::search_label(search), step + 1,
-                           tune::time_left_text(record), tune::trial_text(search, search.trials[step])));
+            print_status(formatted("{}, step {} ({}): {}", tune::search_label(search), step + 1,
+                                   tune::time_left_text(record),
+                                   tune::trial_text(search, search.trials[step])));
         }
     }
 
@@ -55,17 +56,18 @@ tune::Progress follow(const Options& options, tune::Progress progress) {
             absent_since.reset();
         } catch (const std::runtime_error&) {
             if (absent_since && Clock::now() - *absent_since > longest_absence) throw;
-            if (!absent_since) tell("waiting: the miner is away, and goes on tuning when it is back");
+            if (!absent_since) print_status("waiting: the miner is away, and goes on tuning when it is back");
             absent_since = absent_since.value_or(Clock::now());
         }
         if (!printer.progress().record.is_running()) loop.stop();
     });
     timer.start(asking_period, asking_period);
-    tell("tuning; it goes on in the miner if you leave, and 'adit tune --stop' ends it");
+    print_status("tuning; it goes on in the miner if you leave, and 'adit tune --stop' ends it");
     try {
         loop.run();
     } catch (const platform::Stopped&) {
-        tell("the miner goes on tuning; 'adit tune' follows it again, and 'adit tune --stop' ends it");
+        print_status(
+            "the miner goes on tuning; 'adit tune' follows it again, and 'adit tune --stop' ends it");
         throw;
     }
     return printer.progress();
@@ -73,13 +75,14 @@ tune::Progress follow(const Options& options, tune::Progress progress) {
 
 void tell_state(const tune::Progress& progress) {
     const tune::Record& record = progress.record;
-    if (!progress.trouble.empty()) tell("warning: earlier steps are forgotten, as " + progress.trouble);
-    for (const tune::Search& search : record.searches) tell(tune::search_summary(search));
-    if (!progress.waiting.empty()) tell("waiting: " + progress.waiting);
-    tell(record.searches.empty() ? "nothing has been tuned"
-         : record.is_running()   ? tune::time_left_text(record)
-         : record.stopped        ? "stopped; 'adit tune' goes on from here"
-                                 : "done; other flags, or --fresh, start another search");
+    if (!progress.trouble.empty())
+        print_status("warning: earlier steps are forgotten, as " + progress.trouble);
+    for (const tune::Search& search : record.searches) print_status(tune::search_summary(search));
+    if (!progress.waiting.empty()) print_status("waiting: " + progress.waiting);
+    print_status(record.searches.empty() ? "nothing has been tuned"
+                 : record.is_running()   ? tune::time_left_text(record)
+                 : record.stopped        ? "stopped; 'adit tune' goes on from here"
+                                         : "done; other flags, or --fresh, start another search");
 }
 
 }  // namespace
@@ -91,12 +94,12 @@ int tune_cards(const Options& options) {
     const bool starts = asked.order.verb == tune::Order::Verb::start;
     if (starts && !asked.no_wait && progress.record.is_running()) {
         progress = follow(options, std::move(progress));
-        if (progress.record.stopped) tell("it has been stopped");
+        if (progress.record.stopped) print_status("it has been stopped");
     }
 
     const std::string entries = tune::config_entries(progress.record);
     if (!entries.empty() && !options.json)
-        tell("to keep these, add them at the end of the config with 'adit edit':");
+        print_status("to keep these, add them at the end of the config with 'adit edit':");
     print(options.json ? tune::progress_json(progress) + '\n' : entries);
     const auto has_failed = [](const tune::Search& search) { return !search.problem.empty(); };
     return starts && std::ranges::any_of(progress.record.searches, has_failed) ? 1 : 0;

@@ -48,8 +48,8 @@ void Client::got_job(const JobPointer& job) {
                   job->difficulty);
         phase_ = Phase::working;
         ever_gave_work_ = true;
-        trouble_told_ = false;
-    } else if (job->difficulty != record_.difficulty && may_chatter()) {
+        trouble_reported_ = false;
+    } else if (job->difficulty != record_.difficulty && may_log()) {
         log::info("{}: difficulty {:g}", settings_.label(), job->difficulty);
     }
     record_.difficulty = job->difficulty;
@@ -72,7 +72,7 @@ void Client::got_verdict(const Verdict& verdict) {
            End::misbehaved);
 }
 
-void Client::tell_trouble(const std::string& reason) {
+void Client::report_trouble(const std::string& reason) {
     record_.last_error = reason;
     events_.on_trouble(reason + "; trying again later", false);
 }
@@ -81,7 +81,7 @@ void Client::failed(const std::string& reason, End why) {
     if (phase_ == Phase::closed) return;
     const std::string error = platform::printable(reason, max_error_length);
     events_.on_trouble(reason + "; trying again",
-                       std::exchange(trouble_told_, true) && error == record_.last_error);
+                       std::exchange(trouble_reported_, true) && error == record_.last_error);
     record_.last_error = error;
     end(why);
 }
@@ -104,8 +104,8 @@ void Client::end(End why, Duration wait) {
     events_.on_end(why, wait);
 }
 
-bool Client::may_chatter() {
-    return chatter_.allow(Clock::now());
+bool Client::may_log() {
+    return log_throttle_.allow(Clock::now());
 }
 
 }  // namespace adit::pool

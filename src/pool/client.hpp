@@ -59,7 +59,7 @@ public:
     void failed(const std::string& reason, End why = End::lost);
 
     /// For a fault that shows only over several connections.
-    void tell_trouble(const std::string& reason);
+    void report_trouble(const std::string& reason);
 
     void mined_for(Duration time);
     void rename(const std::string& name) { settings_.name = name; }
@@ -81,7 +81,7 @@ protected:
 
     bool has_work() const { return phase_ == Phase::working; }
     bool is_closed() const { return phase_ == Phase::closed; }
-    bool may_chatter();
+    bool may_log();
 
     platform::Loop& loop_;
     Settings settings_;
@@ -100,8 +100,8 @@ private:
     RejectRun rejects_;       ///< Across connections.
     bool announced_ = false;  ///< Since it was last closed from outside.
     bool ever_gave_work_ = false;
-    bool trouble_told_ = false;  ///< Since it last gave work.
-    platform::Throttle chatter_{10, std::chrono::minutes(1)};
+    bool trouble_reported_ = false;  ///< Since it last gave work.
+    platform::Throttle log_throttle_{10, std::chrono::minutes(1)};
 };
 
 /// An algorithm's way to mine solo.

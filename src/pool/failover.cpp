@@ -5,7 +5,7 @@
 namespace adit::pool {
 namespace {
 
-/// A connection that mined this long was sound, so the next reconnect is a first one again.
+/// A connection that mined this long was healthy, so the next reconnect is a first one again.
 constexpr Duration sound_connection = std::chrono::seconds(10);
 constexpr int max_bench_doublings = 4;
 
@@ -23,7 +23,7 @@ void Failover::rearrange(const std::vector<std::optional<size_t>>& old_places) {
     std::vector<Status> pools;
     pools.reserve(old_places.size());
     for (const std::optional<size_t>& place : old_places) {
-        // The owner has been at work, and may have mended a stopped one.
+        // The owner has been at work, and may have fixed a stopped one.
         pools.push_back(place && state(*place) != State::stopped ? pools_[*place] : Status{});
     }
     pools_ = std::move(pools);
@@ -87,7 +87,7 @@ void Failover::ran_out(size_t pool, Instant now) {
     pools_[pool].record.ran_out_at = now;
 }
 
-/// Not again at once: then the spare has just failed to take over.
+/// Not again at once: then the backup pool has just failed to take over.
 bool Failover::is_worth_leaving(size_t pool, Instant now) const {
     const std::optional<Instant>& last = pools_[pool].record.ran_out_at;
     return backup_may_serve(pool) && (!last || now >= *last + failback);

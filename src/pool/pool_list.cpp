@@ -114,9 +114,9 @@ void PoolList::ended(const Member& member, Client::End why, Duration wait) {
         case Client::End::refused: failover_.stop(member.place); break;
     }
     if (pays_nothing) {
-        member.client->tell_trouble("its connections keep ending with no share accepted");
+        member.client->report_trouble("its connections keep ending with no share accepted");
     } else if (wait > Duration{}) {
-        member.client->tell_trouble("it has asked for a wait of " + platform::duration_text(wait));
+        member.client->report_trouble("it has asked for a wait of " + platform::duration_text(wait));
     }
     follow_failover();
     if (why == Client::End::refused) events_.on_pool_stopped();

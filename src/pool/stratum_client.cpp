@@ -84,11 +84,11 @@ StratumSession::Events StratumClient::session_events() {
         .on_verdict = [this](const Verdict& verdict) { judged(verdict); },
         .on_message =
             [this](const std::string& text) {
-                if (may_chatter()) log::info("{} says {}", settings_.label(), text);
+                if (may_log()) log::info("{} says {}", settings_.label(), text);
             },
         .on_warning =
             [this](const std::string& text) {
-                if (may_chatter()) log::warning("{}: {}", settings_.label(), text);
+                if (may_log()) log::warning("{}: {}", settings_.label(), text);
             },
         .on_redirect = [this](const Redirect& redirect) { redirected(redirect); },
         .on_failure = [this](const std::string& reason) { ended(reason); },
@@ -119,7 +119,7 @@ void StratumClient::judged(const Verdict& verdict) {
 }
 
 void StratumClient::redirected(const Redirect& redirect) {
-    if (may_chatter()) log::info("{}: redirected to {}", settings_.label(), redirect.endpoint.authority());
+    if (may_log()) log::info("{}: redirected to {}", settings_.label(), redirect.endpoint.authority());
     redirect_ = redirect;
     reconnect_after(redirect.wait);
 }

@@ -9,7 +9,7 @@
 namespace adit::rig {
 namespace {
 
-/// Without the maker's words, which are the same on every row.
+/// Without the vendor's words, which are the same on every row.
 std::string_view model_name(std::string_view name) {
     for (const std::string_view words : {"NVIDIA ", "GeForce "}) {
         if (name.starts_with(words)) name.remove_prefix(words.size());

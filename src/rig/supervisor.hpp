@@ -52,6 +52,7 @@ public:
 
     const platform::StateFolder& state() const { return state_; }
     IncidentLog& incidents() { return incidents_; }
+    StoredDialectMemory& dialects() { return dialects_; }
     Tuner& tuner() { return tuner_; }
     bool paused_by_schedule() const { return power_.pauses(); }
     uint64_t accepted() const { return accepted_; }

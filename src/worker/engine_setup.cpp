@@ -75,8 +75,8 @@ bool EngineSetup::take_setup_of(const Search& search) {
 }
 
 bool EngineSetup::may_build(const Work& work) const {
-    const bool needs_leave = dataset_ && dataset_->needs_stock_memory_clock && !has_passed_trial_;
-    return !needs_leave || work.may_build || permitted_id_ == work.id;
+    const bool needs_permission = dataset_ && dataset_->needs_stock_memory_clock && !has_passed_trial_;
+    return !needs_permission || work.may_build || permitted_id_ == work.id;
 }
 
 void EngineSetup::report_progress(uint64_t asks_to_build) {

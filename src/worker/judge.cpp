@@ -12,10 +12,7 @@ std::vector<Found> Judge::judge(const Subject& subject, kernels::BatchResult res
         throw kernels::DeviceError("it reported far more results than there can be; check its overclock",
                                    false);
 
-    const double seconds = to_seconds(progress.at - std::exchange(topped_up_at_, progress.at));
-    const double each_second = algorithm.verified_solutions_per_second;
-    allowance_ = std::min(allowance_ + seconds * each_second, each_second);
-
+    if (algorithm.is_solver()) top_up(algorithm.verified_solutions_per_second, progress.at);
     progress.nonces += result.work;
     if (!algorithm.rate_counts_solutions) progress.hashes += result.work;
     progress.expected +=
@@ -42,6 +39,11 @@ std::vector<Found> Judge::judge(const Subject& subject, kernels::BatchResult res
             shares.push_back({work.id, candidate.nonce, proof.hash, std::move(proof.data)});
     }
     return shares;
+}
+
+void Judge::top_up(double each_second, Instant now) {
+    allowance_ =
+        std::min(allowance_ + to_seconds(now - std::exchange(topped_up_at_, now)) * each_second, each_second);
 }
 
 Judge::Finding Judge::check(const Subject& subject, const kernels::Candidate& candidate,

@@ -25,6 +25,7 @@ public:
 private:
     enum class Finding { right, wrong, unchecked };
 
+    void top_up(double each_second, Instant now);
     Finding check(const Subject& subject, const kernels::Candidate& candidate, const algo::Proof& proof);
 
     double allowance_ = std::numeric_limits<double>::infinity();  ///< Of solutions.

@@ -15,11 +15,12 @@ from pathlib import Path
 
 from harness.dag_pools import DagPool
 from harness.equihash import EquihashPool
-from harness.miner import ALGORITHMS, DAG, EQUIHASH, MULTIPLIERS, RELEASE, Miner, memory_kb, run
+from harness.algorithms import DAG, EQUIHASH, HEADER_HASHES
+from harness.miner import MULTIPLIERS, RELEASE, Miner, memory_kb, run
 from harness.pool import Pool, Share, difficulty_for, meets
 
 # The test pool has Bitcoin's conventions, under which heavy's kernel goes by the name hefty1.
-POOL_ALGORITHMS = [name for name in ALGORITHMS if name not in ("heavy", "mjollnir")] + ["hefty1"]
+POOL_ALGORITHMS = [name for name in HEADER_HASHES if name not in ("heavy", "mjollnir")] + ["hefty1"]
 PRIVATE = ("Private_Clean", "Private_Dirty")
 
 

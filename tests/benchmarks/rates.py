@@ -6,7 +6,8 @@ import statistics
 import subprocess
 import sys
 
-from harness.miner import ALGORITHMS, DAG, EQUIHASH, RELEASE
+from harness.algorithms import DEFAULT_ON_CARD, EQUIHASH
+from harness.miner import RELEASE
 
 RUNS = 3
 # Chance moves the solutions of so many nonces by 1.6%.
@@ -53,7 +54,7 @@ def driver() -> str:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("algorithms", nargs="*", default=EQUIHASH + DAG + ALGORITHMS)
+    parser.add_argument("algorithms", nargs="*", default=DEFAULT_ON_CARD)
     parser.add_argument("--backend", default="cuda")
     parser.add_argument("--seconds", type=float, default=3, help="of each run, at least")
     parser.add_argument("--shared-kb", default="0")

@@ -8,7 +8,8 @@ import subprocess
 
 import pytest
 
-from harness.miner import ALGORITHMS, RELEASE, ROOT, SANITIZED, VARIANTS, run, wait_for
+from harness.algorithms import DEFAULT_ON_CPU, HEADER_HASHES
+from harness.miner import RELEASE, ROOT, SANITIZED, run, wait_for
 from harness.pool import sha256d
 from harness.vectors import check_scan_vectors
 
@@ -27,7 +28,18 @@ def adit(*arguments, status=0, **options):
 def test_help_and_version():
     assert adit("--version").stdout.startswith("adit 0.")
     overview = adit("--help").stdout
-    for command in ["run", "demo", "bench", "selftest", "devices", "check", "status", "hash", "scan"]:
+    for command in [
+        "run",
+        "demo",
+        "bench",
+        "selftest",
+        "algorithms",
+        "devices",
+        "check",
+        "status",
+        "hash",
+        "scan",
+    ]:
         assert f"\n  {command} " in overview
         assert f"Usage: adit {command}" in adit(command, "--help").stdout
 
@@ -42,7 +54,7 @@ def test_help_and_version():
         (["bench", "-i", "20,32"], "-i: must be a number from 0 to 31"),
         ([*POOL_FLAGS, "--vote", 1025], "--vote: must be a number from 0 to 1024"),
         (["hash", "-a", "heavy", HEADER.hex()], "has 84 bytes, and this one has 80"),
-        (["bench", "--backend", "opencl"], "must be auto, cuda or cpu"),
+        (["bench", "--backend", "opencl"], "must be one of auto, cuda, cpu"),
         (["bench", *CPU, "-d", "0,x"], "there is no device 'x'"),
         (["hash", "-a", "quack", "00"], "unknown algorithm 'quack'"),
         (["hash", "-a", "quark", "0g"], "not hex"),
@@ -82,7 +94,7 @@ def test_scan_prints_every_passing_nonce_in_order(start, count, target):
     assert [int(line) for line in output.split()] == list(filter(passes, range(start, start + count)))
 
 
-@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.parametrize("algorithm", HEADER_HASHES)
 def test_scan_reproduces_part_of_the_vectors(algorithm):
     check_scan_vectors(algorithm, *CPU, "-d", "0,1", reach=3000 if algorithm == "scrypt" else 30000)
 
@@ -90,11 +102,19 @@ def test_scan_reproduces_part_of_the_vectors(algorithm):
 def test_bench():
     rows = json.loads(adit("bench", *CPU, "-d", "0,1", "--seconds", 0.3, "--json").stdout)
     assert [(row["algo"], row["device"]) for row in rows] == [
-        (name, n) for name in ALGORITHMS for n in (0, 1)
+        (name, n) for name in DEFAULT_ON_CPU for n in (0, 1)
     ]
     assert all(
         row["rate"] > 0 and row["verified"] > 0 and (row["unit"], row["wrong"]) == ("H/s", 0) for row in rows
     )
+
+
+@pytest.mark.parametrize(("overcounts", "status"), [(1, 0), (4, 1)])
+def test_bench_fails_when_a_card_counts_more_work_than_its_results_show(overcounts, status, rig):
+    rig.nvml.set(0, model=1, overcounts=overcounts)
+    environment = {**os.environ, **rig.nvml.environment, "LD_PRELOAD": rig.nvml.environment["ADIT_NVML"]}
+    result = run(RELEASE, "bench", "-a", "sha256d", *CPU, "-i", 6, "--seconds", 0.5, env=environment)
+    assert (result.returncode, "so its rate is not real" in result.stderr) == (status, bool(status))
 
 
 def test_intensity_sets_each_card_s_batch():
@@ -104,14 +124,9 @@ def test_intensity_sets_each_card_s_batch():
 
 def test_selftest():
     lines = run(RELEASE, "selftest", *CPU, check=True).stdout.splitlines()
-    assert [(line.split()[0], line.split()[-1]) for line in lines] == [(name, "ok") for name in ALGORITHMS]
-
-
-@pytest.mark.parametrize("algorithm", ALGORITHMS + VARIANTS)
-def test_demo(algorithm):
-    result = adit("demo", "-a", algorithm, "--shares-limit", 3, *CPU)
-    assert result.stdout.startswith(f"{algorithm} at ")
-    assert result.stdout.endswith(" accepted, 0 rejected, 0 wrong\n")
+    assert [(line.split()[0], line.split()[-1]) for line in lines] == [
+        (name, "ok") for name in DEFAULT_ON_CPU
+    ]
 
 
 @pytest.mark.parametrize("command", ["demo", "devices"])

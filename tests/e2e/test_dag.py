@@ -12,7 +12,8 @@ from pathlib import Path
 import pytest
 
 from harness.dag_pools import SEEDS, DagPool
-from harness.miner import DAG, RELEASE, SANITIZED, memory_kb, run, wait_for
+from harness.algorithms import DAG
+from harness.miner import RELEASE, SANITIZED, memory_kb, run, wait_for
 from harness.rig import pool_section
 from harness.vectors import check_dag_scan, records
 
@@ -72,7 +73,9 @@ def test_scan_goes_on_into_the_upper_half_of_the_nonce(algorithm):
         (["hash", "-a", "kawpow", "--nonce", 1, HASH], "--height: kawpow needs the block's height"),
         (["hash", "-a", "kawpow", "--height", 1, HASH], "--nonce: kawpow needs it"),
         (["hash", "-a", "etc", "--height", 1, "--nonce", 1, "11"], "hash of 32 bytes, and this has 1"),
-        (["hash", "-a", "quark", "--height", 1, "11" * 80], "quark has no use for them"),
+        (["hash", "-a", "quark", "--height", 1, "11" * 80], "--height: quark has no use for it"),
+        (["hash", "-a", "quark", "--nonce", 1, "11" * 80], "--nonce: quark has no use for it"),
+        (["hash", "-a", "etc", "--height", 1, "--nonce", -1, HASH], "--nonce: must be a number"),
         (["bench", "-a", "kawpow", "--height", 15360000, *CPU], "kawpow is mined up to 15359999"),
         (["bench", "-a", "quark", "--height", 1, *CPU], "quark has no use for it"),
         (
@@ -87,17 +90,6 @@ def test_bad_usage(arguments, complaint):
     assert result.returncode == 2 and complaint in result.stderr, result.stderr
 
 
-@pytest.mark.parametrize("algorithm", DAG)
-def test_bench_and_demo(algorithm):
-    bench = run(
-        RELEASE, "bench", "-a", algorithm, *CPU, "--height", 7, "--seconds", 0.2, "--json", check=True
-    )
-    (row,) = json.loads(bench.stdout)
-    assert (row["height"], row["wrong"]) == (7, 0) and row["rate"] > 0
-    demo = run(RELEASE, "demo", "-a", algorithm, *CPU, "--shares-limit", 3, check=True)
-    assert demo.stdout.endswith(" accepted, 0 rejected, 0 wrong\n")
-
-
 def test_selftest():
     assert run(RELEASE, "selftest", "-a", "etchash_mordor", *CPU).stdout.endswith(": ok\n")
 
@@ -106,7 +98,7 @@ def test_a_program_compiles_without_a_card():
     architecture = (re.findall(r"sm_(\d+)", run(RELEASE, "--version").stdout) or ["86"])[-1]
     with open(os.memfd_create("code", os.MFD_ALLOW_SEALING), "rb") as code:
         path = f"/proc/{os.getpid()}/fd/{code.fileno()}"
-        result = run(RELEASE, "resource", "-a", "kawpow", "--height", 3, "--architecture", architecture, path)
+        result = run(RELEASE, "resource", "-a", "kawpow", f"kawpow-program:1:{architecture}", path)
         if "this build has none" in result.stdout:
             pytest.skip("this build has no PTX compiler")
         assert result.returncode == 0, result.stdout
@@ -134,17 +126,17 @@ def test_workers_share_one_light_cache_and_the_next_is_made_ahead(start_pool, ri
 def test_waiting_for_a_dataset_shows_in_the_status_and_is_no_stall(start_pool, rig):
     pool = start_pool("ethereum_stratum")
     miner = rig.start(rig.config(pool_section(pool.url, algo="etchash"), "stall_s = 1"))
-    (maker,) = wait_for(lambda: resource_builders(miner))
-    os.kill(maker, signal.SIGSTOP)
+    (builder,) = wait_for(lambda: resource_builders(miner))
+    os.kill(builder, signal.SIGSTOP)
     since = miner.status()["uptime_s"]
     card = wait_for(lambda: (now := miner.status())["uptime_s"] > since + 2 and now["devices"][0])
     assert (card["state"], card["preparing"]) == ("starting", "waiting for the light cache of epoch 0")
     assert "card 0 is waiting for the light cache" in miner.command("status").stdout
     assert miner.incidents() == []
 
-    os.kill(maker, signal.SIGKILL)
+    os.kill(builder, signal.SIGKILL)
     (card,) = miner.wait_until_mining(0, seconds=120)
-    assert "the maker of its light cache was ended by signal 9" in miner.log
+    assert "the process that builds its light cache was ended by signal 9" in miner.log
     assert (card["preparing"], card["restarts"]) == ("", 1)
     pool.check_share(pool.shares[0])
 

@@ -12,7 +12,7 @@ import pytest
 from harness.dag_pools import DagPool
 from harness.dialects import DIALECTS, cutting, pool_of, refusing, sloppy
 from harness.etchash_pools import ADDRESS, OpenEtcPool, YesPool
-from harness.miner import RELEASE, SANITIZED, Miner, wait_for
+from harness.miner import RELEASE, SANITIZED, Miner, run, wait_for
 from harness.pool import difficulty_for
 from harness.ports import free_port
 
@@ -200,6 +200,16 @@ def test_a_dialect_that_worked_outlasts_trouble_a_reload_and_a_restart(serve, st
 
     miner.stop()
     mines_again_after(lambda: start_miner(None, folder=tmp_path))
+
+
+def test_the_dialect_outlasts_a_restart_without_a_state_folder(serve, tmp_path):
+    pool = serve(OpenEtcPool)
+    config = tmp_path / "adit.toml"
+    config.write_text(section(pool))
+    for _ in range(2):
+        flags = ["--socket", tmp_path / "s", "--backend", "cpu", "--shares-limit", 1]
+        run(RELEASE, "-c", config, *flags, check=True)
+    assert len(pool.logins) == 2 and pool.unknown_methods == ["mining.subscribe"]
 
 
 def test_a_login_that_never_worked_costs_one_unknown_method(serve, start_miner):

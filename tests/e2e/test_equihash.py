@@ -89,7 +89,7 @@ def test_200_9_is_verified_as_zcashs_by_default():
             [*SMALL, "-o", "stratum+tcp://127.0.0.1:1", "-u", "me", "--pers", "Bgold"],
             "--pers: must be auto, or",
         ),
-        ([*SMALL, "-o", "http://127.0.0.1:1", "-u", "me"], "Equihash only at stratum pools"),
+        ([*SMALL, "-o", "http://127.0.0.1:1", "-u", "me"], "equihash_48_5 only at stratum pools"),
     ],
 )
 def test_bad_usage(arguments, complaint):

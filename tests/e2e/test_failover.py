@@ -90,7 +90,7 @@ def with_spare(best, spare, algo="sha256d", network=""):
 
 
 def assert_the_spare_keeps_the_cards(miner, best, spare):
-    wait_for_notice(miner, "mining at the spare pool spare, in place of pool main")
+    wait_for_notice(miner, "mining at the backup pool spare, in place of pool main")
     connections = best.connections
     spare.wait_for_shares()
     time.sleep(3)
@@ -132,7 +132,7 @@ def test_time_with_no_pool_and_on_a_spare_is_recorded(start_pool, rig):
     miner = rig.start(with_spare(best, spare, network="failback_s = 1"))
     wait_for_notice(miner, "no pool has work, so the cards are idle; pool main: it refused the login")
     spare.accept_login = True
-    wait_for_notice(miner, "mining at the spare")
+    wait_for_notice(miner, "mining at the backup")
     assert len(notices(miner)) == 1 and incidents_of(miner, "spare")[0]["ongoing"]
     best.accept_login = True
     wait_for_no_notice(miner)

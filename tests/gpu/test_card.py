@@ -6,15 +6,17 @@ import re
 import pytest
 
 from harness.gpu_tests import check_kernels
-from harness.miner import ALGORITHMS, DAG, EQUIHASH, RELEASE, VARIANTS, Miner, run, wait_for
+from harness.algorithms import DEFAULT_ON_CARD, HEADER_HASHES, OF_COINS, with_own_kernel
+from harness.miner import RELEASE, Miner, run, wait_for
 from harness.node import TOO_HARD, Getwork, Node
 from harness.pool import Pool, difficulty_for
 from harness.vectors import check_scan_vectors
 
 CUDA = ("--backend", "cuda")
+HASH_KERNELS = with_own_kernel(solver=False, needs_much_memory=False)
 
 
-@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.parametrize("algorithm", HASH_KERNELS)
 def test_kernels_at_every_launch_shape(algorithm):
     check_kernels(f"*/{algorithm}_*")
 
@@ -29,25 +31,23 @@ SANITIZED_TESTS = {
 
 
 @pytest.mark.parametrize("tool", SANITIZED_TESTS)
-@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.parametrize("algorithm", HASH_KERNELS)
 def test_kernels_under_compute_sanitizer(algorithm, tool):
     check_kernels(SANITIZED_TESTS[tool].format(algorithm), sanitizer_tool=tool)
 
 
 @pytest.mark.parametrize("shared_kb", ["0", "48"])
-@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.parametrize("algorithm", HEADER_HASHES)
 def test_scan_reproduces_the_vectors(algorithm, shared_kb):
     check_scan_vectors(algorithm, *CUDA, "--shared-kb", shared_kb)
 
 
 def test_selftest_on_a_card_named_by_its_address(card):
     result = run(RELEASE, "selftest", *CUDA, "-d", re.search(r"\w{4}:\w\w:\w\w\.0", card)[0])
-    assert (result.returncode, result.stdout.count(": ok\n")) == (0, len(ALGORITHMS + EQUIHASH + DAG)), (
-        result.stderr
-    )
+    assert (result.returncode, result.stdout.count(": ok\n")) == (0, len(DEFAULT_ON_CARD)), result.stderr
 
 
-@pytest.mark.parametrize("algorithm", ALGORITHMS + VARIANTS + EQUIHASH + DAG)
+@pytest.mark.parametrize("algorithm", OF_COINS)
 def test_demo(algorithm):
     result = run(RELEASE, "demo", "-a", algorithm, "--shares-limit", 10)
     assert result.returncode == 0, result.stderr

@@ -4,7 +4,8 @@ import pytest
 
 from harness.dag_pools import DagPool
 from harness.gpu_tests import check_kernels
-from harness.miner import DAG, RELEASE, Miner
+from harness.algorithms import DAG
+from harness.miner import RELEASE, Miner
 from harness.vectors import check_dag_scan, records
 
 

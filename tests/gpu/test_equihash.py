@@ -4,7 +4,8 @@ import pytest
 
 from harness.equihash import EquihashPool
 from harness.gpu_tests import check_kernels
-from harness.miner import EQUIHASH, RELEASE, Miner, run
+from harness.algorithms import EQUIHASH
+from harness.miner import RELEASE, Miner, run
 from harness.vectors import records
 
 

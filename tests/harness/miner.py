@@ -15,22 +15,6 @@ BUILD = ROOT / os.environ.get("ADIT_BUILD", "build")
 SHARED = Path(os.environ.get("ADIT_SHARED", ROOT.parent / "shared"))
 RELEASE = BUILD / "adit"
 SANITIZED = BUILD / "sanitized" / "adit"
-ALGORITHMS = [
-    "quark",
-    "anime",
-    "bmw512",
-    "sha256d",
-    "heavy",
-    "mjollnir",
-    "lyra2re",
-    "allium",
-    "gostd",
-    "x11",
-    "scrypt",
-]
-EQUIHASH = ["equihash_144_5", "equihash_192_7", "equihash_200_9"]
-DAG = ["kawpow", "etchash"]
-VARIANTS = ["hefty1", "gostcoin"]
 MULTIPLIERS = {"bmw512": 256, "lyra2re": 128, "allium": 256, "scrypt": 65536}
 
 

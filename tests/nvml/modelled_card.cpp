@@ -90,6 +90,8 @@ std::string modelled_report(std::string report) {
     last_s = now_s;
     replace_number(report, "hashes", with_noise(running->rate * seconds, seconds));
     replace_number(report, "verified", results_per_second * seconds);
+    replace_number(report, "expected",
+                   results_per_second * seconds * value_of(card / "overcounts").value_or(1));
     // Steps last seconds here, and a card that seldom gives wrong results would pass them by luck.
     replace_number(report, "wrong", running->is_stable() ? 0 : 1);
     return report;

@@ -4,7 +4,8 @@ import re
 
 import pytest
 
-from harness.miner import BUILD, EQUIHASH, run
+from harness.algorithms import EQUIHASH
+from harness.miner import BUILD, run
 
 
 @pytest.mark.parametrize("algorithm", EQUIHASH)

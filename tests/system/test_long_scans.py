@@ -2,11 +2,12 @@
 
 import pytest
 
-from harness.miner import ALGORITHMS, BUILD, DAG, run
+from harness.algorithms import DAG, HEADER_HASHES
+from harness.miner import BUILD, run
 from harness.vectors import check_dag_scan, check_scan_vectors, records
 
 
-@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.parametrize("algorithm", HEADER_HASHES)
 def test_scan_reproduces_the_vectors(algorithm):
     check_scan_vectors(algorithm, "--backend", "cpu", "-d", "0,1")
 

@@ -233,7 +233,7 @@ def test_markup_stays_text_on_the_page(start, stack, rig, port):
     assert MARKUP in "".join(browser.texts("#incidents p"))
     missing, spare = browser.texts("#notices p")
     assert missing == "only 3 of the 4 expected cards are in use"
-    assert spare.startswith("mining at the spare pool") and MARKUP in spare
+    assert spare.startswith("mining at the backup pool") and MARKUP in spare
     assert browser.texts("img, i") == [] and browser.value("window.hacked") is None
     browser.assert_sound(PHONE)
     browser.save_screenshot(PHONE, "markup")

@@ -36,7 +36,7 @@ std::string fault(const std::string& text, const config::Flags& flags = {}) {
 TEST(Config, HasTheDocumentedDefaults) {
     const config::Config config = parse(with_pool());
     EXPECT_NE(config.rig_name, "");
-    EXPECT_EQ(config.backend, config::Backend::automatic);
+    EXPECT_EQ(config.backend, "auto");
     EXPECT_EQ(config.pools.at(0).name, "pool.example:3333");
     EXPECT_EQ(config.pools.at(0).password, "x");
     EXPECT_EQ(config.timeouts.login, 20s);
@@ -74,7 +74,7 @@ TEST(Config, ReadsEveryKey) {
         [watchdog]
         stall_s = 1)");
     const pool::Settings& pool = config.pools.at(0);
-    EXPECT_EQ(config.backend, config::Backend::cpu);
+    EXPECT_EQ(config.backend, "cpu");
     EXPECT_EQ(config.devices, (std::vector<std::string>{"0", "03:00.0"}));
     EXPECT_EQ(config.expected_gpus, 8);
     EXPECT_EQ(config.report_period, 5s);

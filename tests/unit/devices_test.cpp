@@ -13,6 +13,24 @@ std::vector<std::string> described(const std::vector<rig::Device>& devices) {
     return all;
 }
 
+TEST(Devices, AreChosenByNumberOrPciAddress) {
+    const std::vector<backend::DeviceInfo> cards = {{.backend = "cuda", .pci = "0000:01:00.0"},
+                                                    {.backend = "cuda", .pci = "0000:0a:00.0"},
+                                                    {.backend = "cuda", .pci = "0000:0b:00.0"}};
+    const auto chosen = [&](const std::vector<std::string>& wanted) {
+        std::string numbers;
+        const rig::Selection selection = rig::select_devices(rig::numbered(cards), wanted);
+        for (const rig::Device& device : selection.devices) numbers += std::to_string(device.index);
+        for (const std::string& name : selection.missing) numbers += " without " + name;
+        return numbers + (selection.repeated.empty() ? "" : ", but " + selection.repeated);
+    };
+    EXPECT_EQ(chosen({}), "012");
+    EXPECT_EQ(chosen({"2", " 0"}), "02");
+    EXPECT_EQ(chosen({"0A:00.0", "00000000:0b:00.0", "0000:01:00.0"}), "012");
+    EXPECT_EQ(chosen({"3", "1"}), "1 without 3");
+    EXPECT_EQ(chosen({"1", "0a:00.0"}), "1, but GPU 1 is named twice");
+}
+
 TEST(Devices, OfTwoBackendsAreUsedOnceEachAndKeepTheFirstsNumbers) {
     const rig::CardList first{
         {{.backend = "one", .pci = "5"}, {.backend = "one", .pci = "7", .problem = "too old"}}};

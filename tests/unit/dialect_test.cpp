@@ -72,7 +72,8 @@ public:
     std::optional<Json> keep_alive() const override { return Json{{"kind", "here"}}; }
 
     void read(const Json& message) override {
-        if (message.contains("took")) return session_.got_reply({.id = message["took"], .success = true});
+        if (message.contains("took"))
+            return session_.got_reply({.id = message["took"].get<uint64_t>(), .success = true});
         session_.logged_in();
         session_.got_job(std::make_unique<Job>(), pow::Target::easiest());
     }

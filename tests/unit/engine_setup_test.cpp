@@ -116,7 +116,7 @@ TEST_F(EngineSetup, WaitsForTheLightCacheAndSaysHowFarItIs) {
     EXPECT_EQ(said.front().text(), "waiting for the light cache of epoch 1");
     EXPECT_EQ(said.back().text(), "building the dataset of epoch 1, 1.01 GiB: 75%");
     ASSERT_EQ(reported<worker::Found>().size(), 1U);
-    EXPECT_EQ(reported<worker::Found>()[0].solution.size(), 32U);
+    EXPECT_EQ(reported<worker::Found>()[0].data.size(), 32U);
 }
 
 TEST_F(EngineSetup, WorkThatIsDroppedMeanwhileIsDoneAndTheBuildGoesOnForTheNext) {
@@ -130,7 +130,7 @@ TEST_F(EngineSetup, WorkThatIsDroppedMeanwhileIsDoneAndTheBuildGoesOnForTheNext)
     EXPECT_EQ(device_.datasets, 1U);
 }
 
-TEST_F(EngineSetup, BuildsNoPartOfADatasetWithoutLeaveForThatWork) {
+TEST_F(EngineSetup, BuildsNoPartOfADatasetWithoutPermissionForThatWork) {
     seal_light_cache();
     const auto ask = [&](uint64_t id) {
         loop_.handle(worker::Work{.id = id,

@@ -9,7 +9,6 @@
 #include "platform/subnet.hpp"
 #include "platform/text.hpp"
 #include "platform/throttle.hpp"
-#include "rig/devices.hpp"
 #include "rig/workers/rate_meter.hpp"
 
 namespace adit::test {
@@ -114,23 +113,6 @@ TEST(RateMeter, ForgetsOldReadings) {
         meter.add({Instant(1s * second), hashes += second < 30 ? 500 : 100});
     EXPECT_EQ(meter.rate(Instant(61s)), 100);
     EXPECT_EQ(meter.rate(Instant(63s)), 0);
-}
-
-TEST(Devices, AreChosenByNumberOrPciAddress) {
-    const std::vector<kernels::CardInfo> cards = {
-        {.pci = "0000:01:00.0"}, {.pci = "0000:0a:00.0"}, {.pci = "0000:0b:00.0"}};
-    const auto chosen = [&](const std::vector<std::string>& wanted) {
-        std::string numbers;
-        const rig::Selection selection = rig::select_devices(rig::cuda_devices(cards), wanted);
-        for (const rig::Device& device : selection.devices) numbers += std::to_string(device.index);
-        for (const std::string& name : selection.missing) numbers += " without " + name;
-        return numbers + (selection.repeated.empty() ? "" : ", but " + selection.repeated);
-    };
-    EXPECT_EQ(chosen({}), "012");
-    EXPECT_EQ(chosen({"2", " 0"}), "02");
-    EXPECT_EQ(chosen({"0A:00.0", "00000000:0b:00.0", "0000:01:00.0"}), "012");
-    EXPECT_EQ(chosen({"3", "1"}), "1 without 3");
-    EXPECT_EQ(chosen({"1", "0a:00.0"}), "1, but GPU 1 is named twice");
 }
 
 TEST(Advice, NamesTheCauseAndTheCure) {

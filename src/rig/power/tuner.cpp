@@ -2,7 +2,6 @@
 
 #include <set>
 
-#include "algo/dag/reference/epoch.hpp"
 #include "platform/files.hpp"
 #include "tune/report.hpp"
 

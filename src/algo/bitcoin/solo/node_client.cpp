@@ -26,7 +26,7 @@ void NodeClient::connect() {
                                        },
                                    .on_warning =
                                        [this](const std::string& text) {
-                                           if (may_chatter()) log::warning("{}: {}", settings_.label(), text);
+                                           if (may_log()) log::warning("{}: {}", settings_.label(), text);
                                        },
                                    .on_fault = [this](const Fault& fault) { feed_failed(fault); }});
 }
