@@ -201,7 +201,7 @@ def test_a_node_that_has_given_work_is_tried_again_after_a_refusal(start_node, s
 )
 def test_a_node_that_is_not_ready_is_waited_for(node, solo, method, words):
     node.methods["getblocktemplate"] = method
-    miner = solo(node.url, more="[network]\nlogin_timeout_s = 2" if "within" in words else "")
+    miner = solo(node.url, more="[network]\nlogin_timeout_s = 2" if "timeout" in words else "")
     miner.wait_for_log(words)
     node.methods["getblocktemplate"] = node.getblocktemplate
     miner.wait_for_log("block 1000 accepted")
