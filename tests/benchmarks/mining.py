@@ -13,9 +13,9 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from harness.algorithms import DAG, EQUIHASH, HEADER_HASHES
 from harness.dag_pools import DagPool
 from harness.equihash import EquihashPool
-from harness.algorithms import DAG, EQUIHASH, HEADER_HASHES
 from harness.miner import MULTIPLIERS, RELEASE, Miner, memory_kb, run
 from harness.pool import Pool, Share, difficulty_for, meets
 

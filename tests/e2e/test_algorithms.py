@@ -18,9 +18,30 @@ def adit(command, algorithm, *flags):
 
 
 def test_the_list_has_every_name_that_was_released_and_the_table_shows_it():
-    released = """quark anime bmw512 sha256d heavy mjollnir lyra2re allium gostd x11 scrypt hefty1 gostcoin
-        equihash_144_5 equihash_192_7 equihash_200_9 equihash_96_5 equihash_48_5
-        kawpow etchash etchash_mordor ethash""".split()
+    released = [
+        "quark",
+        "anime",
+        "bmw512",
+        "sha256d",
+        "heavy",
+        "mjollnir",
+        "lyra2re",
+        "allium",
+        "gostd",
+        "x11",
+        "scrypt",
+        "hefty1",
+        "gostcoin",
+        "equihash_144_5",
+        "equihash_192_7",
+        "equihash_200_9",
+        "equihash_96_5",
+        "equihash_48_5",
+        "kawpow",
+        "etchash",
+        "etchash_mordor",
+        "ethash",
+    ]
     assert set(released) <= ROWS.keys() and set(released[:11]) <= set(DEFAULT_ON_CPU)
     assert set(released) - set(ON_CPU) == {"equihash_144_5", "equihash_192_7", "equihash_200_9"}
     assert ROWS["etchash"]["dialects"] == ["ethereum_stratum", "eth_proxy"]

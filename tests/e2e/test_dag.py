@@ -3,7 +3,6 @@
 A light cache takes the sanitized build seconds.
 """
 
-import json
 import os
 import re
 import signal
@@ -11,8 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from harness.dag_pools import SEEDS, DagPool
 from harness.algorithms import DAG
+from harness.dag_pools import SEEDS, DagPool
 from harness.miner import RELEASE, SANITIZED, memory_kb, run, wait_for
 from harness.rig import pool_section
 from harness.vectors import check_dag_scan, records

@@ -5,8 +5,8 @@ import re
 
 import pytest
 
-from harness.gpu_tests import check_kernels
 from harness.algorithms import DEFAULT_ON_CARD, HEADER_HASHES, OF_COINS, with_own_kernel
+from harness.gpu_tests import check_kernels
 from harness.miner import RELEASE, Miner, run, wait_for
 from harness.node import TOO_HARD, Getwork, Node
 from harness.pool import Pool, difficulty_for

@@ -2,9 +2,9 @@
 
 import pytest
 
+from harness.algorithms import DAG
 from harness.dag_pools import DagPool
 from harness.gpu_tests import check_kernels
-from harness.algorithms import DAG
 from harness.miner import RELEASE, Miner
 from harness.vectors import check_dag_scan, records
 

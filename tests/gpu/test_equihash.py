@@ -2,9 +2,9 @@
 
 import pytest
 
+from harness.algorithms import EQUIHASH
 from harness.equihash import EquihashPool
 from harness.gpu_tests import check_kernels
-from harness.algorithms import EQUIHASH
 from harness.miner import RELEASE, Miner, run
 from harness.vectors import records
 
