@@ -66,8 +66,9 @@ std::optional<double> number(const Json& value) {
 }
 
 std::optional<bool> clean_flag(const Json& value) {
-    if (value == true || value == 1 || value == "true") return true;
-    if (value == false || value == 0 || value == "false" || value.is_null()) return false;
+    const std::string word = value.is_string() ? text(value) : json_text(value);
+    if (word == "true" || word == "1") return true;
+    if (word == "false" || word == "0" || value.is_null()) return false;
     return std::nullopt;
 }
 

@@ -105,6 +105,15 @@ TEST(Quirks, ReadABigEndianNumberHoweverItIsPadded) {
         EXPECT_FALSE(pool::quirks::big_endian_word<uint32_t>(bad)) << bad;
 }
 
+TEST(Quirks, ReadACleanFlagInEachSpellingAndNothingElse) {
+    for (const Json& yes : {Json(true), Json(1), Json("true")})
+        EXPECT_EQ(pool::quirks::clean_flag(yes), true);
+    for (const Json& no : {Json(false), Json(0), Json("false"), Json()})
+        EXPECT_EQ(pool::quirks::clean_flag(no), false);
+    for (const Json& bad : {Json(2), Json("0x1"), Json::array()})
+        EXPECT_EQ(pool::quirks::clean_flag(bad), std::nullopt);
+}
+
 TEST(Quirks, NeverPadAHash) {
     EXPECT_TRUE(pool::quirks::hash("0X" + std::string(64, 'A')));
     for (const size_t digits : {0, 62, 63, 66}) EXPECT_FALSE(pool::quirks::hash(std::string(digits, '0')));
