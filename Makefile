@@ -62,7 +62,7 @@ GCC := $(if $(findstring clang,$(CXX)),,yes)
 # Machine code for each architecture, and PTX for the last, with which the driver can serve a later card too.
 GENCODE := $(foreach n,$(ARCH:sm_%=%),-gencode arch=compute_$(n),code=sm_$(n)) \
 	$(foreach n,$(lastword $(ARCH:sm_%=%)),-gencode arch=compute_$(n),code=compute_$(n))
-NVCCFLAGS := -std=c++20 -O2 -Isrc -Ikernels -isystem kernels/cuda/compat --expt-relaxed-constexpr -Wno-deprecated-gpu-targets \
+NVCCFLAGS := -std=c++20 -O2 -Isrc -Ikernels -Itests -isystem kernels/cuda/compat --expt-relaxed-constexpr -Wno-deprecated-gpu-targets \
 	$(if $(WERROR),--Werror=all-warnings)
 
 # nvcc is asked for its library folders: the one on the PATH may be a script, far from its toolkit.
@@ -100,7 +100,7 @@ UNIT_TESTS := $(call folder_objects,$(wildcard tests/unit/*.cpp))
 EMULATED := $(call objects,tests/emulator/card.cpp $(filter-out %/cpu.cpp,$(wildcard kernels/*.cpp kernels/*/*.cpp)) \
 	$(ABSENT) $(addsuffix .emulated,$(filter-out $(NEED_DRIVER),$(wildcard kernels/*/*.cu))))
 EMULATED_TESTS := $(call objects,$(wildcard tests/emulator/*_test.cpp) $(addsuffix .emulated,$(wildcard tests/emulator/*.cu)))
-GPU_TESTS := $(call objects,$(wildcard tests/gpu/*.cpp))
+GPU_TESTS := $(call objects,$(wildcard tests/gpu/*.cpp $(if $(NVCC),tests/gpu/*.cu)))
 NVML_STAND_IN := $(BUILD)/libnvml-stand-in.so
 
 .PHONY: all release dist release-resources resources bench demo test run-unit-tests run-emulated-tests test-gpu test-system test-image soak fuzz bench-mining bench-http lint format install clean prerequisites

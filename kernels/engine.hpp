@@ -79,6 +79,11 @@ public:
     virtual uint32_t max_batch() const = 0;
     virtual QueueDepth queue_depth() const { return {}; }
 
+    /// The names of designs with the same results, where it depends on the card which is the fastest. It
+    /// starts with the first, and may be given another by its place while no batch is in flight.
+    virtual std::vector<std::string> variants() const { return {}; }
+    virtual void use_variant(size_t /*place*/) {}
+
     /// The card memory that a solver holds.
     virtual size_t memory_bytes() const { return 0; }
 
@@ -88,8 +93,8 @@ public:
     /// The result of the oldest batch in flight, if that is done.
     virtual std::optional<BatchResult> poll() = 0;
 
-    /// The job of the batches in flight is gone. An engine whose batches take seconds ends them early, and
-    /// counts only the work that was finished.
+    /// The job of the batches in flight is gone. An engine whose batches are long ends them early, and counts
+    /// only the work that was finished.
     virtual void cancel() {}
 };
 

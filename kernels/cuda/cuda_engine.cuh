@@ -76,9 +76,13 @@ public:
 
     /// With a grid for so much of the card.
     ResidentKernel part(uint32_t percent) const {
-        ResidentKernel smaller = *this;
-        smaller.blocks_ = std::max((blocks_ * percent + 50) / 100, 1U);
-        return smaller;
+        return on_blocks(std::max((blocks_ * percent + 50) / 100, 1U));
+    }
+
+    ResidentKernel on_blocks(uint32_t blocks) const {
+        ResidentKernel resized = *this;
+        resized.blocks_ = blocks;
+        return resized;
     }
 
     void operator()(cudaStream_t stream, Parameters... arguments) const {

@@ -64,6 +64,12 @@ Stream make_stream() {
     return Stream(stream);
 }
 
+Stream make_urgent_stream() {
+    cudaStream_t stream = nullptr;
+    check(cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, -1), "create a stream");
+    return Stream(stream);
+}
+
 Event make_event() {
     cudaEvent_t event = nullptr;
     check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming), "create an event");

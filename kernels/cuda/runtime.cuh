@@ -49,6 +49,8 @@ PinnedMemory<T> allocate_pinned() {
 }
 
 Stream make_stream();
+/// Its blocks take a multiprocessor that comes free before those of other streams do.
+Stream make_urgent_stream();
 Event make_event();
 
 /// Looks, and does not wait. True for one that was never recorded.

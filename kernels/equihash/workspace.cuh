@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "cuda/runtime.cuh"
+#include "cuda/arena.cuh"
 #include "equihash/blake2b.cuh"
 #include "equihash/report.cuh"
 
@@ -40,20 +40,17 @@ public:
     /// Throws a permanent DeviceError that names the need, if the card has too little memory for one side.
     Workspace() {
         lay_out(2);
-        const bool two = D::hashing_percent > 0 && bytes_ + spare_bytes <= free_card_memory();
+        const bool two = D::hashing_percent > 0 && bytes() + spare_bytes <= free_card_memory();
         lay_out(two ? 2 : 1);
-        d_memory_ =
-            allocate_or_refuse(bytes_, "Equihash " + std::to_string(D::n) + "," + std::to_string(D::k));
+        arena_.allocate("Equihash " + std::to_string(D::n) + "," + std::to_string(D::k));
         lay_out(sides.size());
         for (Side<D>& side : sides) {
             for (uint32_t i = 0; i < D::k; ++i) side.layers[i].d_sizes = side.d_state->counters.sizes[i];
             side.candidates.d_counts = side.d_state->counters.candidates;
         }
-        check(cudaMemsetAsync(d_next_order, 0, sizeof *d_next_order, nullptr), "clear card memory");
-        check(cudaStreamSynchronize(nullptr), "clear card memory");
     }
 
-    size_t bytes() const { return bytes_; }
+    size_t bytes() const { return arena_.bytes(); }
 
     uint32_t* d_next_order = nullptr;
     /// With two, one puzzle can be hashed while the one before goes through its rounds.
@@ -65,33 +62,26 @@ private:
 
     /// Before there is memory, this only adds up the sizes.
     void lay_out(size_t side_count) {
-        bytes_ = 0;
-        place(d_next_order, 1);
+        arena_.start_over();
+        arena_.place(d_next_order, 1);
         Side<D> shared;
         for (uint32_t i = 1; i < D::k; ++i) place_layer(shared, i);
-        place(shared.candidates.d_trees, size_t{D::max_candidates} * 3 * D::leaves);
-        place(shared.candidates.d_lists, size_t{D::max_candidates} * Candidates<D>::depths);
+        arena_.place(shared.candidates.d_trees, size_t{D::max_candidates} * 3 * D::leaves);
+        arena_.place(shared.candidates.d_lists, size_t{D::max_candidates} * Candidates<D>::depths);
         sides.assign(side_count, shared);
         for (Side<D>& side : sides) {
-            place(side.d_state, 1);
+            arena_.place(side.d_state, 1);
             place_layer(side, 0);
-            place(side.d_leaf_marks, size_t{D::chunks} * D::hashes_in_chunk);
+            arena_.place(side.d_leaf_marks, size_t{D::chunks} * D::hashes_in_chunk);
         }
     }
 
     void place_layer(Side<D>& side, uint32_t layer) {
-        place(side.layers[layer].d_records, size_t{D::buckets} * D::capacity * D::record_words(layer));
-        place(side.layers[layer].d_runs, size_t{D::sources(layer)} * D::buckets);
+        arena_.place(side.layers[layer].d_records, size_t{D::buckets} * D::capacity * D::record_words(layer));
+        arena_.place(side.layers[layer].d_runs, size_t{D::sources(layer)} * D::buckets);
     }
 
-    template <class T>
-    void place(T*& d_part, size_t count) {
-        if (d_memory_) d_part = reinterpret_cast<T*>(d_memory_.get() + bytes_);
-        bytes_ += (count * sizeof(T) + 255) / 256 * 256;
-    }
-
-    DeviceMemory<std::byte> d_memory_;
-    size_t bytes_ = 0;
+    Arena arena_;
 };
 
 }  // namespace adit::kernels::equihash

@@ -1,4 +1,4 @@
-// Word arithmetic for code that compiles for the card and for the host. All PTX is in this file.
+// Word arithmetic for code that compiles for the card and for the host. PTX hides in such functions.
 //
 // Since Volta a multiprocessor has two integer pipes: one for logic, shifts and additions, and one for
 // multiplications. Hash code fills the first, so it pays to move work to the second. On an H100 a 32-bit
@@ -73,6 +73,36 @@ ADIT_DEVICE uint32_t dot_product(uint32_t a, uint32_t b, uint32_t base) {
     return __dp4a(a, b, base);
 }
 
+/// The same where the bytes of b are signed.
+ADIT_DEVICE uint32_t dot_with_signed(uint32_t a, uint32_t b, uint32_t base) {
+    asm("dp4a.u32.s32 %0, %1, %2, %0;" : "+r"(base) : "r"(a), "r"(b));
+    return base;
+}
+
+/// The same where all bytes are signed.
+ADIT_DEVICE uint32_t signed_dot_product(uint32_t a, uint32_t b, uint32_t base) {
+    return __dp4a(static_cast<int>(a), static_cast<int>(b), static_cast<int>(base));
+}
+
+/// Has a value worked out here, and not where it is used.
+ADIT_DEVICE uint32_t settled(uint32_t x) {
+    asm volatile("" : "+r"(x));
+    return x;
+}
+
+/// Written in C++, a sum with it or with a constant would be split into more steps.
+ADIT_DEVICE uint64_t wide_product(uint32_t a, uint32_t b) {
+    uint64_t product;
+    asm("mul.wide.u32 %0, %1, %2;" : "=l"(product) : "r"(a), "r"(b));
+    return product;
+}
+
+/// In two steps, which the compiler would regroup with its neighbours into more.
+ADIT_DEVICE uint64_t add3(uint64_t a, uint64_t b, uint64_t c) {
+    asm("{ .reg .u64 sum; add.u64 sum, %0, %1; add.u64 %0, sum, %2; }" : "+l"(a) : "l"(b), "l"(c));
+    return a;
+}
+
 ADIT_DEVICE uint32_t high_product(uint32_t a, uint32_t b) {
     return __umulhi(a, b);
 }
@@ -125,9 +155,32 @@ ADIT_DEVICE uint32_t scale_byte(uint32_t x, int n, uint32_t scale, uint32_t base
     return (x >> (8 * n) & 0xff) * scale + base;
 }
 
+template <class ByteOfA = uint8_t, class ByteOfB = uint8_t>
 ADIT_DEVICE uint32_t dot_product(uint32_t a, uint32_t b, uint32_t base) {
-    const auto product = [=](int shift) { return (a >> shift & 0xff) * (b >> shift & 0xff); };
+    const auto product = [=](int shift) {
+        return static_cast<uint32_t>(static_cast<ByteOfA>(a >> shift) * static_cast<ByteOfB>(b >> shift));
+    };
     return base + product(0) + product(8) + product(16) + product(24);
+}
+
+ADIT_DEVICE uint32_t dot_with_signed(uint32_t a, uint32_t b, uint32_t base) {
+    return dot_product<uint8_t, int8_t>(a, b, base);
+}
+
+ADIT_DEVICE uint32_t signed_dot_product(uint32_t a, uint32_t b, uint32_t base) {
+    return dot_product<int8_t, int8_t>(a, b, base);
+}
+
+ADIT_DEVICE uint32_t settled(uint32_t x) {
+    return x;
+}
+
+ADIT_DEVICE uint64_t wide_product(uint32_t a, uint32_t b) {
+    return uint64_t{a} * b;
+}
+
+ADIT_DEVICE uint64_t add3(uint64_t a, uint64_t b, uint64_t c) {
+    return a + b + c;
 }
 
 ADIT_DEVICE uint32_t high_product(uint32_t a, uint32_t b) {

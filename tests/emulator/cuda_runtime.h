@@ -76,6 +76,10 @@ inline uint32_t __dp2a_lo(uint32_t halves, uint32_t bytes, uint32_t base) {
     return (halves & 0xffff) * (bytes & 0xff) + (halves >> 16) * (bytes >> 8 & 0xff) + base;
 }
 
+inline int __clz(int word) {
+    return std::countl_zero(static_cast<uint32_t>(word));
+}
+
 inline int __popc(uint32_t word) {
     return std::popcount(word);
 }
@@ -87,6 +91,10 @@ Word atomicAdd(Word* counter, std::type_identity_t<Word> amount) {
 
 inline uint32_t atomicExch(uint32_t* word, uint32_t value) {
     return std::exchange(*word, value);
+}
+
+inline uint32_t atomicCAS(uint32_t* word, uint32_t expected, uint32_t value) {
+    return std::exchange(*word, *word == expected ? value : *word);
 }
 
 inline uint32_t atomicOr(uint32_t* word, uint32_t bits) {
@@ -164,11 +172,12 @@ using cudaStream_t = struct CUstream_st*;
 using cudaEvent_t = struct CUevent_st*;
 
 inline constexpr auto nothing_to_do = [](auto&&...) { return cudaSuccess; };
-inline constexpr auto cudaStreamCreateWithFlags = nothing_to_do, cudaStreamDestroy = nothing_to_do,
-                      cudaEventCreateWithFlags = nothing_to_do, cudaEventDestroy = nothing_to_do,
-                      cudaEventRecord = nothing_to_do, cudaEventQuery = nothing_to_do,
-                      cudaStreamWaitEvent = nothing_to_do, cudaGetLastError = nothing_to_do,
-                      cudaDriverGetVersion = nothing_to_do, cudaStreamSynchronize = nothing_to_do;
+inline constexpr auto cudaStreamCreateWithFlags = nothing_to_do, cudaStreamCreateWithPriority = nothing_to_do,
+                      cudaStreamDestroy = nothing_to_do, cudaEventCreateWithFlags = nothing_to_do,
+                      cudaEventDestroy = nothing_to_do, cudaEventRecord = nothing_to_do,
+                      cudaEventQuery = nothing_to_do, cudaStreamWaitEvent = nothing_to_do,
+                      cudaGetLastError = nothing_to_do, cudaDriverGetVersion = nothing_to_do,
+                      cudaStreamSynchronize = nothing_to_do;
 
 inline const char* cudaGetErrorString(cudaError_t /*error*/) {
     return "out of memory";
