@@ -7,7 +7,8 @@ namespace adit::rig {
 
 Card::Card(const Dependencies& dependencies, const Device& device, const LaunchOverrides& overrides)
     : dependencies_(dependencies),
-      worker_(dependencies.launcher.add(device, {.overrides = overrides}, worker_events())),
+      worker_(dependencies.launcher.add(device, {.overrides = overrides, .variants = &dependencies.variants},
+                                        worker_events())),
       hardware_(device, dependencies.config, dependencies.machine),
       watchdog_(dependencies.loop, dependencies.config.watchdog, worker_, hardware_, dependencies.machine,
                 dependencies.incidents, [this](const Fault& fault) { return end_experiment(fault, false); }) {

@@ -16,6 +16,7 @@ public:
         platform::Loop& loop;
         const config::Config& config;
         WorkerLauncher& launcher;
+        VariantMemory& variants;
         Machine& machine;
         IncidentLog& incidents;
         std::function<std::optional<Task>(const Card&)> next_task;

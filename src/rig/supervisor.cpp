@@ -74,6 +74,7 @@ Card::Dependencies Supervisor::card_dependencies(platform::Loop& loop) {
     return {.loop = loop,
             .config = config_,
             .launcher = launcher_,
+            .variants = variants_,
             .machine = machine_,
             .incidents = incidents_,
             .next_task = [this](const Card& card) { return next_task(card); },

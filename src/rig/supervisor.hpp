@@ -102,6 +102,7 @@ private:
     Machine machine_;
     DriverWatchdog driver_;
     HardwareNotices hardware_notices_;
+    VariantMemory variants_{state_};
     WorkerLauncher launcher_;
     Card::Dependencies dependencies_;
     std::map<size_t, Card> cards_;                               ///< By the card's number.

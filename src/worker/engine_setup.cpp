@@ -1,6 +1,7 @@
 #include "worker/engine_setup.hpp"
 
 #include "platform/format.hpp"
+#include "platform/text.hpp"
 
 namespace adit::worker {
 namespace {
@@ -16,7 +17,12 @@ Duration EngineSetup::advance(const Search& search) {
     if (trial_) {
         if (!trial_->poll()) return short_nap;
         trial_.reset();
-        has_passed_trial_ = true;
+        ++variants_tried_ < engine_->variants().size() ? start_trial(search) : choose_variant(search.work);
+        return {};
+    }
+    if (race_) {
+        if (!race_->poll(dependencies_.now())) return short_nap;
+        end_race();
         return {};
     }
     if (!has_setup_of(search) && !take_setup_of(search)) return asking_period;
@@ -36,10 +42,43 @@ Duration EngineSetup::advance(const Search& search) {
     is_prepared_ = true;
     if (has_passed_trial_) return {};
     if (dataset_) check_dataset();
+    start_trial(search);
+    return {};
+}
+
+void EngineSetup::start_trial(const Search& search) {
+    engine_->use_variant(variants_tried_);
     const bool fits_known_answer = setup_->constants.empty() && setup_->resources.empty();
     trial_.emplace(algorithm_, *engine_, verifier(),
                    fits_known_answer ? std::nullopt : std::optional<pow::ByteView>(search.work.input));
-    return {};
+}
+
+/// An exhaustive search is short, and would lose more by a race than it could win.
+void EngineSetup::choose_variant(const Work& work) {
+    const std::vector<std::string> names = engine_->variants();
+    const auto named = std::ranges::find(names, work.variant);
+    if (named == names.end() && names.size() > 1 && !work.exhaustive) {
+        dependencies_.report(Preparing{formatted("timing its kernels for {}", algorithm_.name)});
+        race_.emplace(*engine_, work.input);
+        return;
+    }
+    engine_->use_variant(named == names.end() ? 0 : named - names.begin());
+    has_passed_trial_ = true;
+}
+
+void EngineSetup::end_race() {
+    const std::vector<std::string> names = engine_->variants();
+    const std::vector<double> rates = race_->rates();
+    race_.reset();
+    const size_t fastest = std::ranges::max_element(rates) - rates.begin();
+    std::vector<std::string> figures;
+    figures.reserve(names.size());
+    for (size_t i = 0; i < names.size(); ++i)
+        figures.push_back(names[i] + " " + platform::rate_text(rates[i], algorithm_.unit));
+    dependencies_.report(Chosen{std::string(algorithm_.kernel), names[fastest],
+                                platform::joined({figures.begin(), figures.end()})});
+    engine_->use_variant(fastest);
+    has_passed_trial_ = true;
 }
 
 const algo::Verifier& EngineSetup::verifier() {

@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "platform/sealed_file.hpp"
+#include "worker/race.hpp"
 #include "worker/trial.hpp"
 
 namespace adit::worker {
@@ -19,8 +20,8 @@ struct Search {
 };
 
 /// Owns the engine for one algorithm and dataset, and brings it to where it can take a search: resources, the
-/// dataset, its spot checks, and a trial. It goes in short steps, so that the worker stays responsive and is
-/// never taken for stalled.
+/// dataset, its spot checks, a trial of each variant, and the choice among them. It goes in short steps, so
+/// that the worker stays responsive and is never taken for stalled.
 class EngineSetup {
 public:
     /// For when a batch is awaited and the device's pace is not known.
@@ -68,6 +69,9 @@ private:
     bool may_build(const Work& work) const;
     void report_progress(uint64_t asks_to_build = 0);
     void check_dataset();
+    void start_trial(const Search& search);
+    void choose_variant(const Work& work);
+    void end_race();
 
     const algo::Algorithm& algorithm_;
     std::optional<algo::DatasetInfo> dataset_;
@@ -78,6 +82,8 @@ private:
     std::unique_ptr<algo::Verifier> verifier_;
     std::unique_ptr<kernels::Engine> engine_;
     std::optional<Trial> trial_;
+    size_t variants_tried_ = 0;
+    std::optional<Race> race_;
     bool is_prepared_ = false;  ///< For `setup_`.
     bool has_passed_trial_ = false;
 

@@ -31,6 +31,7 @@ struct Work {
     double proofs_per_second = 1;
     std::vector<ResourceFile> resources;
     bool may_build = true;  ///< If not, it waits for `BuildDataset` before it builds one.
+    std::string variant;    ///< Of the engine. Without one that it has, it times them.
 };
 
 /// Forgets all work that has not been launched yet.
@@ -78,6 +79,13 @@ struct Preparing {
     }
 };
 
+/// It has timed the variants of an engine.
+struct Chosen {
+    std::string kernel;
+    std::string variant;
+    std::string figures;  ///< The rate of each, for the log.
+};
+
 /// Nothing more will be said about this work, whether it was finished or dropped.
 struct Done {
     uint64_t work_id = 0;
@@ -94,7 +102,7 @@ struct Cards {
     std::vector<backend::DeviceInfo> cards;
 };
 
-using Report = std::variant<Ready, Found, Progress, Done, Failure, Cards, Preparing>;
+using Report = std::variant<Ready, Found, Progress, Done, Failure, Cards, Preparing, Chosen>;
 
 std::string encode(const Command& command);
 std::string encode(const Report& report);

@@ -44,6 +44,16 @@ TEST_P(EngineSuite, AgreesWithTheReferenceAtEveryBatchSize) {
     }
 }
 
+TEST_P(EngineSuite, AgreesWithTheReferenceInEachVariant) {
+    std::mt19937 random(5);
+    const pow::Bytes header = random_input(random);
+    const Batch batch{header, 0x80000000 - 50, 120, 0x7fffffff};
+    for (size_t variant = 0; variant < std::max<size_t>(engine_->variants().size(), 1); ++variant) {
+        engine_->use_variant(variant);
+        EXPECT_EQ(scan(batch), reference(batch)) << "variant " << variant;
+    }
+}
+
 TEST_P(EngineSuite, StopsAtTheLastNonce) {
     const pow::Bytes header = input_of(0xff);
     for (const uint32_t count : {1, 32, 45, 200}) {

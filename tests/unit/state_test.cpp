@@ -7,6 +7,7 @@
 #include "platform/files.hpp"
 #include "rig/incidents/incident_log.hpp"
 #include "rig/watchdog/watchdog_state.hpp"
+#include "rig/workers/variant_memory.hpp"
 
 namespace adit::test {
 namespace {
@@ -35,6 +36,18 @@ TEST_F(State, AReplacedFileKeepsItsModeAndItsLink) {
     EXPECT_TRUE(fs::is_symlink(path("link")));
     EXPECT_EQ(platform::read_file(path("real"), 10), "new");
     EXPECT_EQ(fs::status(path("real")).permissions(), fs::perms{0640});
+}
+
+TEST_F(State, ACardsVariantIsRememberedUntilAditsVersionChanges) {
+    const backend::DeviceInfo card{.backend = "cuda", .uuid = "GPU-1"};
+    rig::VariantMemory(state_).remember(card, "quantus", "tensor");
+    EXPECT_EQ(rig::VariantMemory(state_).recall(card, "quantus"), "tensor");
+    EXPECT_EQ(rig::VariantMemory(state_).recall({.backend = "cuda", .uuid = "GPU-2"}, "quantus"), "");
+
+    std::string text = platform::read_file(path("variants"), 1000);
+    platform::replace_file(path("variants"), text.insert(text.rfind("\"}"), "-old"));
+    state_.on_finding = [](const std::string& finding) { ADD_FAILURE() << finding; };
+    EXPECT_EQ(rig::VariantMemory(state_).recall(card, "quantus"), "");
 }
 
 TEST_F(State, TheNewestTextIsOnDiskWhenTheFileHasGone) {

@@ -132,6 +132,13 @@ void WorkerProcess::handle(const worker::Preparing& preparing) {
     }
 }
 
+void WorkerProcess::handle(const worker::Chosen& chosen) {
+    log::info("{}: {} uses its {} kernel ({})", device_.label(), chosen.kernel, chosen.variant,
+              chosen.figures);
+    if (options_.variants != nullptr)
+        options_.variants->remember(device_.info, chosen.kernel, chosen.variant);
+}
+
 void WorkerProcess::handle(const worker::Done& done) {
     if (const auto task = tasks_.extract(done.work_id)) events_.on_done(*this, task.mapped());
     top_up();
@@ -158,6 +165,9 @@ void WorkerProcess::top_up() {
         if (!task) return;
         task->work.id = next_id_++;
         task->work.may_build = !events_.may_build_dataset;
+        if (options_.variants != nullptr)
+            task->work.variant =
+                options_.variants->recall(device_.info, algo::find(task->work.algorithm).kernel);
         resources_.equip(*task);
         if (std::exchange(loaded_algorithm_, task->work.algorithm) != task->work.algorithm) {
             loading_id_ = task->work.id;

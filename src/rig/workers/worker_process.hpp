@@ -8,12 +8,14 @@
 #include "rig/work/work_source.hpp"
 #include "rig/workers/launch_overrides.hpp"
 #include "rig/workers/rate_meter.hpp"
+#include "rig/workers/variant_memory.hpp"
 
 namespace adit::rig {
 
 struct WorkerOptions {
     LaunchOverrides overrides;
     Duration stall_time = std::chrono::seconds(30);
+    VariantMemory* variants = nullptr;  ///< Without it, each new engine times its variants.
 };
 
 /// The supervisor's side of one device: it runs a worker, keeps work queued there, and counts.
@@ -85,6 +87,7 @@ private:
     void handle(const worker::Found& found);
     void handle(const worker::Progress& progress);
     void handle(const worker::Preparing& preparing);
+    void handle(const worker::Chosen& chosen);
     void handle(const worker::Done& done);
     void handle(const worker::Failure& failure);
     void handle(const worker::Cards& /*cards*/) {}
