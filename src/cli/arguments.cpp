@@ -154,6 +154,9 @@ void add_pool_flags(CLI::App& command, config::Flags& pool) {
     add_for_each_url(command, "-p,--pass", pool.password, pool.backup_passwords,
                      "The pool password (default: x)")
         ->type_name("PASS");
+    add_optional(command, "-w,--worker", pool.worker,
+                 "The rig's name, joined to the user as the pool wants it")
+        ->type_name("NAME");
     add_optional(command, "-x,--proxy", pool.proxy, "A socks5h://, socks5:// or http:// proxy")
         ->type_name("URL");
     add_optional(command, "-f,--diff-factor,--diff", pool.difficulty_factor,
@@ -347,7 +350,8 @@ void define_commands(CLI::App& app, Invocation& invocation) {
 
     CLI::App& scan_command = add("scan", scan, "Print every nonce in a range that meets a target");
     add_input(scan_command, options);
-    scan_command.add_option("--target", options.target_hex, "32 bytes, in the byte order of 'adit hash'")
+    scan_command
+        .add_option("--target", options.target_hex, "As long as a hash, in the byte order of 'adit hash'")
         ->type_name("HEX")
         ->required();
     add_number<uint64_t>(scan_command, "--start", options.start, 0, UINT64_MAX,
@@ -356,13 +360,14 @@ void define_commands(CLI::App& app, Invocation& invocation) {
         ->required();
     add_device_flags(scan_command, options.device);
 
-    CLI::App& solve_command = add("solve", solve, "Print each solution of a header, as for Equihash");
+    CLI::App& solve_command =
+        add("solve", solve, "Print each solution of a header, as for Equihash or Cuckaroo");
     add_input(solve_command, options);
     add_device_flags(solve_command, options.device);
 
     CLI::App& verify_command = add("verify", verify, "Check a solution, and name the rules it breaks");
     add_input(verify_command, options);
-    verify_command.add_option("solution", options.solution_hex, "Without its length prefix")
+    verify_command.add_option("solution", options.solution_hex, "As 'adit solve' prints it")
         ->type_name("SOLUTION")
         ->required();
 

@@ -80,6 +80,8 @@ Section parse_file(std::string_view text, const std::string& path) {
 Config read(const Section& file, const std::string& path, const Flags& flags) {
     Config config;
     read_rig(file, config);
+    if (flags.worker) config.rig_name = platform::trimmed(*flags.worker);
+    if (flags.worker && config.rig_name.empty()) throw Error("-w: is empty; give the rig's name");
     std::string proxy = read_network(file, config.timeouts);
     if (flags.proxy) proxy = parsed_flag("-x", with_scheme(*flags.proxy), parse_proxy_url);
     if (flags.job_timeout_s) config.timeouts.job = from_seconds(*flags.job_timeout_s);

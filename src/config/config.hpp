@@ -88,6 +88,7 @@ struct Flags {
     std::optional<std::string> algorithm;
     std::optional<std::string> user;
     std::optional<std::string> password;
+    std::optional<std::string> worker;  ///< The rig's name, which is then joined to each user.
     std::optional<std::string> proxy;
     std::optional<double> difficulty_factor;
     std::optional<std::string> address;

@@ -7,6 +7,7 @@
 #include "platform/format.hpp"
 #include "platform/text.hpp"
 #include "pool/dialect.hpp"
+#include "pool/quirks.hpp"
 
 namespace adit::config {
 namespace {
@@ -169,8 +170,11 @@ std::vector<pool::Settings> pools_from_flags(const Flags& flags,
     return pools;
 }
 
-std::string with_rig_name(std::string user, const std::string& rig_name) {
+std::string with_rig_name(const pool::Settings& pool, const std::string& rig_name, bool joins) {
     constexpr std::string_view mark = "{rig}";
+    std::string user = pool.user;
+    if (joins && !pool.node && platform::lower_case(user).find(mark) == std::string::npos)
+        return user + pool::quirks::worker_separator(pool) + rig_name;
     for (size_t at = 0; (at = platform::lower_case(user).find(mark, at)) != std::string::npos;
          at += rig_name.size()) {
         user.replace(at, mark.size(), rig_name);
@@ -232,7 +236,7 @@ void read_pools(const Section& file, const Flags& flags, const std::string& prox
 
     for (pool::Settings& pool : config.pools) {
         if (pool.name.empty()) pool.name = pool.endpoint.authority();
-        pool.user = with_rig_name(pool.user, config.rig_name);
+        pool.user = with_rig_name(pool, config.rig_name, flags.worker.has_value());
         pool.route.proxy = proxy;
     }
 }

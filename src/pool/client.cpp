@@ -67,8 +67,9 @@ void Client::got_verdict(const Verdict& verdict) {
     }
     events_.on_verdict(verdict);
     if (verdict.accepted || is_closed() || !rejects_.rejected(timeouts_.max_rejects, loop_.now())) return;
-    failed(formatted("it rejected {} shares in a row, the last with {}", std::exchange(rejects_, {}).length(),
-                     verdict.reason),
+    failed(formatted("it rejected {} shares in a row, the last with {}; the CPU found them sound, so the "
+                     "coin may have changed its algorithm",
+                     std::exchange(rejects_, {}).length(), verdict.reason),
            End::misbehaved);
 }
 

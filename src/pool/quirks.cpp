@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "platform/text.hpp"
+#include "pool/login_dialect.hpp"
 
 namespace adit::pool::quirks {
 namespace {
@@ -109,6 +110,11 @@ Login split_login(const std::string& user) {
     const size_t dot = user.find('.');
     if (dot == std::string::npos || user.find_first_of("/@") != std::string::npos) return {user, ""};
     return {user.substr(0, dot), user.substr(dot + 1)};
+}
+
+char worker_separator(const Settings& settings) {
+    const bool logs_in = settings.algorithm->dialects().front().name == LoginDialect::name;
+    return logs_in && ("." + settings.endpoint.host).ends_with(".kryptex.network") ? '/' : '.';
 }
 
 bool is_shared_by_all_miners(const pow::Bytes& extranonce) {

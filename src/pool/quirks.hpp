@@ -4,6 +4,7 @@
 
 #include "pool/job.hpp"
 #include "pool/json_fields.hpp"
+#include "pool/settings.hpp"
 
 namespace adit::pool::quirks {
 
@@ -65,6 +66,9 @@ struct Login {
 /// For pools that take the rig's name in a field of its own, and refuse a wallet with anything after it.
 /// Those that write WALLET/rig/mail, as Nanopool does, want it whole, and a mail address has dots of its own.
 Login split_login(const std::string& user);
+
+/// What goes between the user and the rig's name. In the login dialect, Kryptex wants a slash.
+char worker_separator(const Settings& settings);
 
 /// Besu gives every miner the same extranonce, and never checks it.
 bool is_shared_by_all_miners(const pow::Bytes& extranonce);
