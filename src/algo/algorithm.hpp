@@ -89,7 +89,7 @@ struct Position {
     uint32_t nonce = 0;
 };
 
-/// A real block, or for a solver a nonce from which solutions are soon found.
+/// A real block, or for a solver a nonce from which `nonces_tested` hold a solution.
 struct KnownAnswer {
     Position position;
     pow::Target target;          ///< That the block meets.
@@ -129,7 +129,8 @@ struct AlgorithmInfo {
 
     /// Above 0 for a solver, whose engine gives solutions for the host to hash: their mean for one nonce.
     double solutions_per_nonce = 0;
-    bool rate_counts_solutions = false;  ///< Or else nonces.
+    bool rate_counts_solutions = false;    ///< Or else nonces.
+    bool has_one_share_per_nonce = false;  ///< Pools take a second for a duplicate, so the best is sent.
     /// A solver's shares are all verified, and this many of its other solutions.
     double verified_solutions_per_second = 0;
     /// The hashes that a benchmark has the reference check.
@@ -192,6 +193,10 @@ public:
     /// At the nonce that `scan` gives, or else at the one in the arguments.
     virtual Position read_position(const Arguments& arguments, std::optional<uint64_t> nonce) const = 0;
     virtual pow::Target read_target(std::string_view hex) const;
+    /// For a hash of more than 256 bits, whose top has met `read_target(hex)`: whether all of it meets `hex`.
+    virtual bool meets_whole_target(pow::ByteView /*proof_data*/, std::string_view /*hex*/) const {
+        return true;
+    }
     virtual pow::Bytes read_solution(std::string_view text) const;
 
     /// What `adit hash` prints: the hash, and on a second line the proof's data, if there is any.

@@ -96,10 +96,11 @@ void add_card(Exposition& out, const rig::DeviceSnapshot& card) {
     out.add_states("card_state", card.state,
                    {"starting", "idle", "mining", "tuning", "paused", "hot", "restarting", "failed"});
     if (!card.algo.empty()) {
-        out.add("card_hashes_per_second", "Over the last 15 s. Solutions, where the unit is Sol/s.",
+        out.add("card_hashes_per_second", "Over the last 15 s. Solutions for Sol/s, graphs for g/s.",
                 card.rate, {{"algo", card.algo}});
     }
-    out.add("card_hashes_total", "Solutions, where the unit is Sol/s.", card.hashes);
+    out.add("card_hashes_total", "Solutions where the unit is Sol/s, and graphs where it is g/s.",
+            card.hashes);
     out.add_verdicts("card_shares_total", "The card's shares.",
                      {{"accepted", card.accepted}, {"rejected", card.rejected}});
     out.add_verdicts("card_results_total", "Results that the CPU has checked.",

@@ -60,6 +60,7 @@ int scan(const Options& options) {
     };
     const auto on_found = [&](const rig::WorkerProcess& /*worker*/, const rig::Task& task,
                               const worker::Found& found) {
+        if (!algorithm.meets_whole_target(found.data, options.target_hex)) return;
         piece_of(pieces, task.work).lines += algorithm.nonce_text({task.work.input, found.nonce}) + '\n';
     };
     const auto on_done = [&](const rig::WorkerProcess& worker, const rig::Task& task) {

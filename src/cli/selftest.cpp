@@ -36,8 +36,8 @@ std::set<uint32_t> reference_answer(const algo::Algorithm& algorithm, const work
 
 /// The host cannot list all solutions of a large puzzle, but it can verify and count them.
 uint64_t solutions_lacking(const algo::Algorithm& algorithm, const worker::Work& work, uint64_t found) {
-    const auto fewest =
-        static_cast<uint64_t>(0.6 * static_cast<double>(work.count) * algorithm.solutions_per_nonce);
+    const auto fewest = static_cast<uint64_t>(
+        std::max(0.6 * static_cast<double>(work.count) * algorithm.solutions_per_nonce, 1.0));
     return fewest - std::min(fewest, found);
 }
 

@@ -10,7 +10,8 @@ int solve(const Options& options) {
                                     .input = position.input,
                                     .target = pow::Target::easiest(),
                                     .first_nonce = position.nonce,
-                                    .count = 1}};
+                                    .count = 1,
+                                    .exhaustive = true}};
 
     Session session(options.device, Session::WithoutCard::use_cpu);
     const auto on_found = [&](const rig::WorkerProcess& /*worker*/, const rig::Task& /*task*/,

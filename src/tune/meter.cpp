@@ -43,7 +43,8 @@ std::optional<Measurement> Meter::take(const Sample& sample) {
                        .effort = solves ? puzzles : seconds};
 }
 
-bool misses_results(const Measurement& measurement, std::span<const Trial> earlier) {
+bool misses_results(const Measurement& measurement, std::span<const Trial> earlier,
+                    double solutions_per_nonce) {
     double results = 0;
     double effort = 0;
     for (const Trial& trial : earlier) {
@@ -51,7 +52,9 @@ bool misses_results(const Measurement& measurement, std::span<const Trial> earli
         results += trial.measurement.results;
         effort += trial.measurement.effort;
     }
-    if (effort == 0) return measurement.results == 0;
+    const bool are_rare =
+        solutions_per_nonce > 0 && solutions_per_nonce * measurement.effort < deviations * deviations;
+    if (effort == 0) return measurement.results == 0 && !are_rare;
     const double expected = results / effort * measurement.effort;
     return measurement.results <
            std::min(least_yield * expected, expected - deviations * std::sqrt(expected));

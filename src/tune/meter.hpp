@@ -38,6 +38,7 @@ private:
 };
 
 /// A card can also go wrong by missing results. That shows beside the stable trials before it.
-bool misses_results(const Measurement& measurement, std::span<const Trial> earlier);
+bool misses_results(const Measurement& measurement, std::span<const Trial> earlier,
+                    double solutions_per_nonce = 0);
 
 }  // namespace adit::tune

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "algo/algorithm.hpp"
 #include "tune/meter.hpp"
 #include "tune/search.hpp"
 
@@ -47,7 +48,7 @@ void Record::advance(Search& search, const std::string& this_boot) {
 }
 
 const Trial& Record::conclude(Search& search, const Measurement& measurement) {
-    if (misses_results(measurement, search.trials))
+    if (misses_results(measurement, search.trials, algo::find(search.algorithm).solutions_per_nonce))
         return conclude(search, Outcome::failed, "it found far too few results");
     conclude(search, Outcome::stable, "");
     search.trials.back().measurement = measurement;

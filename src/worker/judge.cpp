@@ -35,8 +35,14 @@ std::vector<Found> Judge::judge(const Subject& subject, kernels::BatchResult res
         }
         ++(finding == Finding::right ? progress.verified : progress.unchecked);
         if (algorithm.rate_counts_solutions) ++progress.hashes;
-        if (work.target.is_met_by(proof.hash))
+        if (!work.target.is_met_by(proof.hash)) continue;
+        if (algorithm.has_one_share_per_nonce && !work.exhaustive && !shares.empty() &&
+            shares.back().nonce == candidate.nonce) {
+            if (pow::Target(shares.back().hash).is_met_by(proof.hash))
+                shares.back() = {work.id, candidate.nonce, proof.hash, std::move(proof.data)};
+        } else {
             shares.push_back({work.id, candidate.nonce, proof.hash, std::move(proof.data)});
+        }
     }
     return shares;
 }

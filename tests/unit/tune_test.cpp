@@ -239,6 +239,8 @@ TEST(TuneMeter, JudgesASolverByItsNoncesAndItsYield) {
     EXPECT_FALSE(misses_results({.results = 1, .effort = 4}, earlier));
     EXPECT_TRUE(misses_results({.results = 400, .effort = 500}, earlier));
     EXPECT_TRUE(misses_results({.results = 0, .effort = 500}, {}));
+    EXPECT_FALSE(misses_results({.results = 0, .effort = 200}, {}, 1.0 / 42));
+    EXPECT_TRUE(misses_results({.results = 0, .effort = 2000}, {}, 1.0 / 42));
 }
 
 TEST(TuneRecord, RefusesATextThatMakesNoSense) {

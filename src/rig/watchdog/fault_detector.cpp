@@ -13,6 +13,9 @@ constexpr Duration wrong_span = std::chrono::seconds(60);
 /// A healthy card gives about one result a second, whatever the pool's difficulty.
 constexpr Duration longest_without_result = std::chrono::minutes(3);
 
+/// Where solutions are rarer, a card gets the time for so many. Chance gives none once in 10^13.
+constexpr double most_solutions_missed = 30;
+
 /// A card is slow when it has been so in this many windows in a row.
 constexpr int windows = 4;
 
@@ -25,7 +28,7 @@ std::optional<Fault> FaultDetector::judge(const Sample& sample, const config::Wa
     if (sample.run_id != last_.run_id || sample.algorithm != last_.algorithm) {
         window_start_.reset();
         slow_windows_ = 0;
-        verified_at_ = sample.reading.at;
+        last_verified_ = sample.reading;
     }
     const std::optional<Fault> fault = judge_results(sample, limits);
     last_ = sample;
@@ -41,11 +44,17 @@ std::optional<Fault> FaultDetector::judge_results(const Sample& sample, const co
         wrong_at_.clear();
         return Fault{Fault::Kind::wrong, formatted("{} wrong results in 60 s", limits.wrong_results)};
     }
-    if (sample.verified != last_.verified) verified_at_ = now;
-    if (now - verified_at_ < longest_without_result) return std::nullopt;
-    verified_at_ = now;
-    return Fault{Fault::Kind::wrong, "it finishes batches, but has found no valid result for " +
-                                         platform::duration_text(longest_without_result)};
+    if (sample.verified != last_.verified) last_verified_ = sample.reading;
+    if (now - last_verified_.at < longest_without_result) return std::nullopt;
+    const algo::Algorithm& algorithm = *sample.algorithm;
+    const auto work = static_cast<double>(sample.reading.hashes - last_verified_.hashes);
+    if (algorithm.is_solver() && !algorithm.rate_counts_solutions &&
+        work * algorithm.solutions_per_nonce < most_solutions_missed)
+        return std::nullopt;
+    const Duration time =
+        std::chrono::floor<std::chrono::minutes>(now - std::exchange(last_verified_, sample.reading).at);
+    return Fault{Fault::Kind::wrong,
+                 "it finishes batches, but has found no valid result for " + platform::duration_text(time)};
 }
 
 std::optional<Fault> FaultDetector::judge_rate(const Sample& sample, const config::Watchdog& limits) {

@@ -33,7 +33,7 @@ private:
 
     Sample last_;
     std::deque<Instant> wrong_at_;
-    Instant verified_at_;
+    WorkCount last_verified_;
     std::optional<WorkCount> window_start_;
     int slow_windows_ = 0;
     std::map<const algo::Algorithm*, double> usual_rates_;
