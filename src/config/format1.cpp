@@ -5,7 +5,9 @@
 #include <set>
 #include <sstream>
 
+#include "algo/algorithm.hpp"
 #include "config/toml.hpp"
+#include "config/url.hpp"
 #include "platform/text.hpp"
 
 namespace adit::config {
@@ -60,6 +62,71 @@ void reduce_section(toml::table& section, const KeySet& keys) {
     }
 }
 
+/// The value of a key in any letter case.
+toml::node* value_of(toml::node& section, std::string_view key) {
+    for (auto&& [name, value] : *section.as_table()) {
+        if (platform::lower_case(name.str()) == key) return &value;
+    }
+    return nullptr;
+}
+
+void erase_key(toml::table& section, const toml::node* value) {
+    section.erase(std::find_if(section.begin(), section.end(),
+                               [&](const auto& entry) { return &entry.second == value; }));
+}
+
+std::string text_of(const toml::node* value) {
+    return value != nullptr ? platform::lower_case(platform::trimmed(value->value_or(std::string()))) : "";
+}
+
+bool names_later_algorithm(toml::node& section) {
+    static const KeySet known = {
+        "quark",          "anime",          "bmw512",        "sha256d",        "heavy",  "mjollnir",
+        "hefty1",         "lyra2re",        "allium",        "gostcoin",       "gostd",  "x11",
+        "scrypt",         "kawpow",         "etchash",       "etchash_mordor", "ethash", "equihash_144_5",
+        "equihash_192_7", "equihash_200_9", "equihash_96_5", "equihash_48_5"};
+    const std::string name = text_of(value_of(section, "algo"));
+    return std::ranges::any_of(algo::all(), [&](const algo::Algorithm* each) {
+        return (each->name == name || std::ranges::count(each->aliases, name) > 0) &&
+               !known.contains(each->name);
+    });
+}
+
+/// Erases the entries for which `goes` says so, and gives whether that leaves none. A lone value counts as a
+/// list.
+template <class Goes>
+bool erase_entries(toml::node& list, Goes goes) {
+    if (!list.is_array()) return goes(list);
+    toml::array& entries = *list.as_array();
+    for (auto entry = entries.begin(); entry != entries.end();)
+        entry = goes(*entry) ? entries.erase(entry) : std::next(entry);
+    return entries.empty();
+}
+
+/// One unknown algorithm would make 0.1.0 refuse the whole file, with the backup pools that it can mine.
+void drop_later_algorithms(toml::table& file) {
+    std::set<std::string> dropped;
+    const auto pool_goes = [&](toml::node& pool) {
+        if (!pool.is_table() || !names_later_algorithm(pool)) return false;
+        const std::string name = text_of(value_of(pool, "name"));
+        dropped.insert(!name.empty() ? name
+                                     : parse_pool_url(text_of(value_of(pool, "url"))).endpoint.authority());
+        return true;
+    };
+    const auto gpu_goes = [&](toml::node& gpu) {
+        if (!gpu.is_table()) return false;
+        toml::node* pools = value_of(gpu, "pools");
+        if (pools != nullptr &&
+            erase_entries(*pools, [&](toml::node& name) { return dropped.contains(text_of(&name)); }))
+            erase_key(*gpu.as_table(), pools);
+        return names_later_algorithm(gpu);
+    };
+    if (toml::node* pools = value_of(file, "pool"); pools != nullptr && erase_entries(*pools, pool_goes))
+        erase_key(file, pools);
+    if (toml::node* gpus = value_of(file, "gpu"); gpus != nullptr && erase_entries(*gpus, gpu_goes))
+        erase_key(file, gpus);
+}
+
 }  // namespace
 
 std::string in_format_1(const std::string& text) {
@@ -77,6 +144,11 @@ std::string in_format_1(const std::string& text) {
         if (copy.is_table()) reduce_section(*copy.as_table(), keys->second);
         if (!copy.is_array_of_tables()) continue;
         for (toml::node& entry : *copy.as_array()) reduce_section(*entry.as_table(), keys->second);
+    }
+    try {
+        drop_later_algorithms(reduced);
+    } catch (const std::invalid_argument&) {
+        return text;
     }
     if (reduced == whole) return text;
 
