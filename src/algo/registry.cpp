@@ -8,6 +8,7 @@
     FAMILY(equihash) \
     FAMILY(kawpow) \
     FAMILY(etchash) \
+    FAMILY(quantus) \
     // The end of the list.
 // clang-format on
 
