@@ -9,6 +9,7 @@
     FAMILY(kawpow) \
     FAMILY(etchash) \
     FAMILY(quantus) \
+    FAMILY(cuckaroo) \
     // The end of the list.
 // clang-format on
 
