@@ -13,14 +13,16 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from harness.algorithms import DAG, EQUIHASH, HEADER_HASHES
+from harness.algorithms import DAG, EQUIHASH, HEADER_HASHES, ROWS
 from harness.dag_pools import DagPool
 from harness.equihash import EquihashPool
+from harness.login_pools import QuantusPool, TariPool
 from harness.miner import MULTIPLIERS, RELEASE, Miner, memory_kb, run
 from harness.pool import Pool, Share, difficulty_for, meets
 
 # The test pool has Bitcoin's conventions, under which heavy's kernel goes by the name hefty1.
 POOL_ALGORITHMS = [name for name in HEADER_HASHES if name not in ("heavy", "mjollnir")] + ["hefty1"]
+LOGIN = ["quantus", "cuckaroo29"]
 PRIVATE = ("Private_Clean", "Private_Dirty")
 
 
@@ -93,6 +95,38 @@ def measure_dag(algorithm: str, flags: list[str], seconds: int) -> dict[str, str
         return steady_mining(pool, miner, rate, seconds)
 
 
+def measure_login(algorithm: str, flags: list[str], seconds: int) -> dict[str, str]:
+    """A clean job every 3 s. The pool checks each share."""
+    rate = bench(flags, min(seconds, 10))["rate"]
+    is_quantus = algorithm == "quantus"
+    work_for_share = round(rate / 100) if is_quantus else 42
+    with (
+        QuantusPool(work_for_share) if is_quantus else TariPool(bits=int(algorithm[-2:])) as pool,
+        Miner(RELEASE, *flags, "-o", pool.url, "-u", "me") as miner,
+    ):
+        pool.wait_for_shares(1)
+        before, shares_before, started = miner.card(), len(pool.shares), time.monotonic()
+        rates = []
+
+        def change_jobs() -> None:
+            for work in range(1, seconds // 3 + 1):
+                pool.notify(clean=True, work=work)
+                time.sleep(3)
+                if work % 5 == 0:
+                    rates.append(miner.status()["rate"])
+
+        load = core_share(before["pid"], change_jobs)
+        after, shares, elapsed = miner.card(), len(pool.shares) - shares_before, time.monotonic() - started
+    work, verified = after["hashes"] - before["hashes"], after["verified"] - before["verified"]
+    return {
+        "bench": f"{rate:.5g} {after['unit']}",
+        "mining, of bench": f"{statistics.mean(rates or [after['rate']]) / rate:.2%}",
+        "implied, of bench": f"{shares * work_for_share / elapsed / rate:.1%} from {shares} shares in {elapsed:.0f} s",
+        "results": f"{verified} verified and {after['wrong']} wrong in {work} nonces",
+        "worker, of a core": f"{load:.2%}",
+    }
+
+
 class Benchmark:
     def __init__(self, algorithm: str, flags: list[str], seconds: int) -> None:
         self.algorithm = algorithm
@@ -144,7 +178,7 @@ class Benchmark:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("algorithms", nargs="*", default=POOL_ALGORITHMS + EQUIHASH + DAG)
+    parser.add_argument("algorithms", nargs="*", default=LOGIN + POOL_ALGORITHMS + EQUIHASH + DAG)
     parser.add_argument("--backend", default="cuda")
     parser.add_argument("--seconds", type=int, default=16, help="of adit bench, and of steady mining")
     parser.add_argument("--brief", action="store_true", help="steady mining alone")
@@ -155,6 +189,8 @@ def main() -> None:
         flags = ["-a", algorithm, "--backend", options.backend, "-d", "0"]
         if algorithm.startswith("equihash"):
             figures = measure_equihash(algorithm, flags, options.seconds)
+        elif ROWS[algorithm]["dialects"] == ["login"]:
+            figures = measure_login(algorithm, flags, options.seconds)
         elif algorithm in DAG:
             figures = measure_dag(algorithm, flags, options.seconds)
         else:

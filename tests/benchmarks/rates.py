@@ -13,7 +13,7 @@ RUNS = 3
 # Chance moves the solutions of so many nonces by 1.6%.
 LEAST_NONCES = 2000
 ROW = "{:<16}{:>16}{:>8}{:>7}{:>16}{:>7}"
-PREFIXES = {"H/s": ("M", 1e6), "Sol/s": ("", 1.0)}
+PREFIXES = {"H/s": ("M", 1e6), "Sol/s": ("", 1.0), "g/s": ("", 1.0)}
 
 
 def bench(algorithm: str, flags: list[str], seconds: float) -> dict:

@@ -15,7 +15,7 @@ namespace {
 using namespace adit;
 
 void print_shared_memory(size_t limit) {
-    emulator::free_memory = size_t{5} << 30;
+    emulator::free_memory = size_t{7} << 30;
     for (const algo::Algorithm* algorithm : algo::all()) {
         if (kernels::has_engine(algorithm->name, "cuda"))
             kernels::make_engine(algorithm->name, "cuda", {.shared_bytes = limit});

@@ -18,8 +18,10 @@ def output(*command: object, text: str | None = None) -> str:
 
 
 def short_name(signature: str) -> str:
-    name = re.sub(r"^void |adit::kernels::|\(anonymous namespace\)::|equihash::", "", signature)
-    name = re.sub(r"Design<Choice(\w+)>|(\d+)ul?\b", r"\1\2", name)
+    name = re.sub(
+        r"^void |adit::kernels::|\(anonymous namespace\)::|(equihash|cuckaroo|quantus)::", "", signature
+    )
+    name = re.sub(r"Design<Choice([\w, ]+?)u?>|(\d+)ul?\b", r"\1\2", name)
     return re.sub(r"\s", "", re.sub(r"(?<=[\w>])\(.*", "", name))
 
 

@@ -14,6 +14,7 @@ from typing import Any
 
 import pytest
 
+from harness.login_pools import QuantusPool
 from harness.miner import RELEASE, ROOT, is_running, run, wait_for
 from harness.nvml import Nvml
 from harness.pool import Pool
@@ -125,6 +126,15 @@ def test_the_stats_of_a_running_miner(hive: Hive, start: Start, pool: Pool, nvml
     screen.wait(30)
     assert " accepted, 0 rejected" in hive.log.read_text().splitlines()[-1]
     assert hive.stats() == [0, None]
+
+
+def test_a_flight_sheet_for_quantus(hive: Hive, start: Start) -> None:
+    with QuantusPool() as pool:
+        hive.configure(pool.url, "wallet", algo="qpow", extra="--backend cpu -w rig7")
+        start()
+        pool.wait_for_shares(1)
+        assert pool.requests[0]["params"]["login"] == "wallet.rig7"
+        assert wait_for(lambda: (both := hive.stats())[0] and both)[1]["algo"] == "quantus"
 
 
 def test_fields_reach_the_pool_as_they_are_and_the_miner_ends_with_its_screen(

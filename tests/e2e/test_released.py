@@ -87,6 +87,21 @@ def test_its_state_opens_whole_and_its_fields_and_metrics_are_there(release, poo
         )
 
 
+def test_the_first_release_gets_the_pools_that_it_can_mine(pool, rig):
+    later = pool_section("stratum+tcp://127.0.0.1:1", "Best", " QPoW")
+    known = pool_section(pool.url, "spare")
+    cards = '[[gpu]]\nmatch = 0\npools = ["best", "spare"]\n[[gpu]]\nmatch = 1\npools = "best"\n'
+    clocks = '[[gpu]]\nalgo = "quantus"\npower_limit_w = 150\n'
+    miner = rig.start(later + known + cards + clocks)
+    miner.wait_until_mining(0)
+    miner.stop()
+    assert tomllib.loads((rig.state / "last-good.toml").read_text()) == {
+        **tomllib.loads(known),
+        "gpu": [{"match": 0, "pools": ["spare"]}, {"match": 1}],
+    }
+    assert [pool["name"] for pool in rig.start("broken").status()["pools"]] == ["Best", "spare"]
+
+
 def test_the_last_good_config_stays_readable_by_the_first_release(pool, rig, free_port):
     config = pool_section(pool.url) + LATER_KEYS.format(port=free_port)
     miner = rig.start(config)

@@ -1,46 +1,15 @@
 """The ways to reach a pool."""
 
-import base64
-import hashlib
 import os
 import shutil
 import socket
-import ssl
 import subprocess
 
 import pytest
 
+from harness.certificate import Certificate
 from harness.miner import wait_for
 from harness.node import Node
-
-
-def openssl(*arguments, **options):
-    return subprocess.run(
-        ["openssl", *map(str, arguments)], check=True, capture_output=True, **options
-    ).stdout
-
-
-class Certificate:
-    def __init__(self, folder, name, valid_for="IP:127.0.0.1"):
-        self.path, key = folder / f"{name}.pem", folder / f"{name}.key"
-        openssl(
-            *("req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes", "-days", 2),
-            *(
-                "-subj",
-                f"/CN={name}",
-                "-addext",
-                f"subjectAltName={valid_for}",
-                "-keyout",
-                key,
-                "-out",
-                self.path,
-            ),
-        )
-        public_key = openssl("pkey", "-in", key, "-pubout", "-outform", "der")
-        self.pin = "sha256//" + base64.b64encode(hashlib.sha256(public_key).digest()).decode()
-        self.context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-        self.context.load_cert_chain(self.path, key)
-        self.context.set_alpn_protocols(["h2"])
 
 
 @pytest.fixture

@@ -157,6 +157,13 @@ TEST_F(FaultDetector, NoticesACardThatFindsNothing) {
     EXPECT_EQ(mine(10min, 1e6, 0), 3min);
 }
 
+TEST_F(FaultDetector, GivesASlowCardTheTimeForThirtyRareSolutions) {
+    sample_.algorithm = &algo::find("cuckaroo29");
+    EXPECT_FALSE(mine(1min, 2));
+    EXPECT_EQ(mine(1h, 2, 0), 30 * 42s / 2);
+    EXPECT_EQ(mine(1h, 70, 0), 3min);
+}
+
 TEST(Thermostat, PausesFromStopDownToResumeAndHoldsWithNoTemperature) {
     std::mt19937 random(4);
     rig::Thermostat thermostat;
