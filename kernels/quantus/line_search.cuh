@@ -23,8 +23,8 @@ struct Tables {
 
 /// Of the nonce so many steps along the line. It can slip.
 template <class Rounds>
-ADIT_DEVICE uint32_t fast_top_word(const Rounds& partial_rounds, const Addends& addends,
-                                   const LineStart& start, uint32_t steps) {
+ADIT_DEVICE uint32_t fast_top_word(const Rounds& rounds, const Addends& addends, const LineStart& start,
+                                   uint32_t steps) {
     const uint64_t moved = uint64_t{lane_step} * steps;
     State state = start.state;
     state[0] = fast::seventh_power(add(state[0], moved), addends.full[0][0]);
@@ -32,7 +32,7 @@ ADIT_DEVICE uint32_t fast_top_word(const Rounds& partial_rounds, const Addends& 
     ADIT_ROLLED
     for (int round = 1; round < rounds_of_nonce; ++round) {
         if (round % full_rounds == full_rounds / 2) {
-            partial_rounds(state, addends);
+            rounds(state, addends);
         } else {
             // One permutation ends with an outer layer, and the next begins with one.
             ADIT_ROLLED
@@ -51,14 +51,13 @@ template <class Rounds>
 __global__ __launch_bounds__(Rounds::threads,
                              Rounds::blocks) void search_line(Stretch stretch, Addends addends, Tables tables,
                                                               uint32_t* d_taken, Tally tally) {
-    const Rounds partial_rounds(tables.d_matrices);
+    const Rounds rounds(tables.d_matrices);
     for_each_long_hash(d_taken, stretch.count, [&](uint32_t offset, bool real) {
         bool passed = false;
         bool passed_again = false;
         ADIT_ROLLED
         for (bool again = false;; again = true) {
-            passed_again =
-                fast_top_word(partial_rounds, addends, stretch.start, offset) <= stretch.filter && real;
+            passed_again = fast_top_word(rounds, addends, stretch.start, offset) <= stretch.filter && real;
             if (!again) passed = passed_again;
             if (again || !__any_sync(all_lanes, passed)) break;
         }

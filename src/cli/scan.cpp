@@ -38,7 +38,8 @@ int scan(const Options& options) {
     const pow::Target target = usage_checked([&] { return algorithm.read_target(options.target_hex); });
     check_range(options);
     const algo::Arguments arguments = input_arguments(options);
-    usage_checked([&] { return algorithm.read_position(arguments, options.start); });
+    const uint64_t last = options.start + std::max<uint64_t>(options.count, 1) - 1;
+    usage_checked([&] { return algorithm.read_position(arguments, last); });
     if (options.count == 0) return 0;
     Session session(options.device, Session::WithoutCard::use_cpu);
 

@@ -1,12 +1,10 @@
 """Quantus and Cuckaroo from pool to share, on the CPU backend."""
 
-import json
-
 import pytest
 
 from harness.certificate import Certificate
 from harness.login_pools import QuantusPool, TariPool, TariSoloPool
-from harness.miner import RELEASE, SANITIZED, Miner, run, wait_for
+from harness.miner import RELEASE, SANITIZED, Miner, wait_for
 from harness.ports import free_port
 from harness.rig import pool_section
 
@@ -87,21 +85,3 @@ def test_a_bad_job_is_named_and_the_next_is_mined(start_pool, mine, change, comp
 def test_a_pool_that_rejects_every_sound_share(start_pool, mine):
     miner = mine(start_pool(accept_shares=False))
     miner.wait_for_log("the CPU found them sound, so the coin may have changed its algorithm")
-
-
-@pytest.mark.parametrize(
-    ("algorithm", "host", "user", "joined"),
-    [
-        ("quantus", "qtc.kryptex.network", "wallet", "wallet/rig7"),
-        ("c29", "XTM-C29-eu.Kryptex.Network", "wallet", "wallet/rig7"),
-        ("quantus", "notkryptex.network", "wallet", "wallet.rig7"),
-        ("kawpow", "rvn.kryptex.network", "wallet", "wallet.rig7"),
-        ("quantus", "qtc.kryptex.network", "wallet+{rig}", "wallet+rig7"),
-    ],
-)
-def test_the_rigs_name_is_joined_as_the_pool_wants_it(tmp_path, algorithm, host, user, joined):
-    """`check` makes no connection."""
-    config = tmp_path / "adit.toml"
-    config.write_text(f'[[pool]]\nurl = "stratum+tcp://{host}:7049"\nuser = "{user}"\nalgo = "{algorithm}"\n')
-    result = run(SANITIZED, "check", config, "-w", "rig7", "--json")
-    assert json.loads(result.stdout)["pool"][0]["user"] == joined, result.stderr

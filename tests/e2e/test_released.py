@@ -90,7 +90,7 @@ def test_its_state_opens_whole_and_its_fields_and_metrics_are_there(release, poo
 def test_the_first_release_gets_the_pools_that_it_can_mine(pool, rig):
     later = pool_section("stratum+tcp://127.0.0.1:1", "Best", " QPoW")
     known = pool_section(pool.url, "spare")
-    cards = '[[gpu]]\nmatch = 0\npools = ["best", "spare"]\n[[gpu]]\nmatch = 1\npools = "best"\n'
+    cards = '[[gpu]]\nmatch = 0\npools = ["best", "spare"]\n[[gpu]]\nmatch = 1\npools = ["best"]\n'
     clocks = '[[gpu]]\nalgo = "quantus"\npower_limit_w = 150\n'
     miner = rig.start(later + known + cards + clocks)
     miner.wait_until_mining(0)

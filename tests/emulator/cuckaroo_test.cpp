@@ -34,9 +34,9 @@ TEST(EmulatedCuckaroo, KeepsGraphsInFlightApart) {
 TEST(EmulatedCuckaroo, SaysWhatACardLacks) {
     EXPECT_THAT([] { solver_within(1); }, testing::ThrowsMessage<kernels::DeviceError>(
                                               testing::HasSubstr("needs 2 KB of shared memory")));
-    const size_t free_before = std::exchange(emulator::free_memory, size_t{1'000'000});
-    EXPECT_THAT([] { solver_within(7); }, testing::ThrowsMessage<kernels::DeviceError>(
-                                              testing::HasSubstr("MB of card memory, and 1 MB is free")));
+    const size_t free_before = std::exchange(emulator::free_memory, size_t{500'000});
+    EXPECT_THAT([] { solver_within(7); }, testing::ThrowsMessage<kernels::DeviceError>(testing::HasSubstr(
+                                              "Cuckaroo19 needs 8 MB of card memory, and 0 MB is free")));
     emulator::free_memory = free_before;
 }
 

@@ -10,9 +10,9 @@ template <class Rounds>
 __global__ __launch_bounds__(Rounds::threads, Rounds::blocks) void report_slips(Stretch stretch,
                                                                                 Addends addends,
                                                                                 Tables tables, Tally tally) {
-    const Rounds partial_rounds(tables.d_matrices);
+    const Rounds rounds(tables.d_matrices);
     for_each_long_hash(&tally.d_counters->nonces_taken, stretch.count, [&](uint32_t offset, bool /*real*/) {
-        if (fast_top_word(partial_rounds, addends, stretch.start, offset) !=
+        if (fast_top_word(rounds, addends, stretch.start, offset) !=
             stretch.search.top_word(stretch.first_nonce + offset, *tables.d_constants))
             tally.report(offset);
     });

@@ -120,7 +120,7 @@ class TariPool(LoginPool):
     def __init__(
         self, bits: int = 19, difficulty: int = 1, extranonce1: str = "c0de", **settings: Any
     ) -> None:
-        self.bits = bits
+        self.edge_bits = bits
         super().__init__(difficulty, extranonce1, **settings)
 
     def _job_fields(self, work: int) -> dict:
@@ -135,10 +135,10 @@ class TariPool(LoginPool):
         return {**fields, "xn": self.extranonce1}
 
     def _check(self, job: Job, job_hash: bytes, nonce: bytes, params: dict) -> str | None:
-        digest = cuckaroo.proof_hash(self.bits, params["pow"])
+        digest = cuckaroo.proof_hash(self.edge_bits, params["pow"])
         if len(nonce) != 8 or digest.hex() != params["result"]:
             return "malformed share"
-        if not cuckaroo.is_proof(self.bits, nonce, job_hash, params["pow"]):
+        if not cuckaroo.is_proof(self.edge_bits, nonce, job_hash, params["pow"]):
             return "invalid proof"
         return (
             None

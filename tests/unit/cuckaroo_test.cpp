@@ -8,14 +8,13 @@
 namespace adit::test {
 namespace {
 
-namespace plain = algo::cuckaroo;
-namespace tuned = kernels::cuckaroo;
+namespace cuckaroo = algo::cuckaroo;
 
 using testing::Optional;
 using testing::StartsWith;
 
-plain::Graph graph_of(const Json& record) {
-    plain::Graph graph{record.at("bits"), {}};
+cuckaroo::Graph graph_of(const Json& record) {
+    cuckaroo::Graph graph{record.at("bits"), {}};
     const pow::Bytes keys = bytes(record.at("keys"));
     for (size_t i = 0; i < graph.keys.size(); ++i) graph.keys[i] = pow::load_le<uint64_t>(&keys[8 * i]);
     return graph;
@@ -25,37 +24,37 @@ TEST(CuckarooReference, TakesTheRealProofWithItsKeysAndHash) {
     SKIP_WITHOUT_SHARED_DATA();
     for (const Json& record : records("cuckaroo29", "real")) {
         const uint64_t nonce = std::stoull(record.at("nonce").get<std::string>());
-        const plain::Graph graph = plain::Graph::of(29, nonce, hash256(record.at("input")));
+        const cuckaroo::Graph graph = cuckaroo::Graph::of(29, nonce, hash256(record.at("input")));
         EXPECT_EQ(graph.keys, graph_of(record).keys);
-        EXPECT_EQ(plain::broken_rule(graph, record.at("edges")), std::nullopt);
-        EXPECT_EQ(pow::to_hex(plain::proof_hash(29, record.at("edges"))), record.at("hash"));
+        EXPECT_EQ(cuckaroo::broken_rule(graph, record.at("edges")), std::nullopt);
+        EXPECT_EQ(pow::to_hex(cuckaroo::proof_hash(29, record.at("edges"))), record.at("hash"));
 
-        const algo::Position position = plain::position_of(nonce, hash256(record.at("input")));
-        EXPECT_EQ(tuned::keys_of(position.input, position.nonce), graph.keys);
+        const algo::Position position = cuckaroo::position_of(nonce, hash256(record.at("input")));
+        EXPECT_EQ(kernels::cuckaroo::keys_of(position.input, position.nonce), graph.keys);
     }
 }
 
 TEST(CuckarooReference, FindsGrinsProofs) {
     SKIP_WITHOUT_SHARED_DATA();
     for (const Json& record : records("cuckaroo29", "small"))
-        EXPECT_THAT(plain::all_proofs(graph_of(record)),
-                    testing::Contains(record.at("edges").get<plain::EdgeList>()));
+        EXPECT_THAT(cuckaroo::all_proofs(graph_of(record)),
+                    testing::Contains(record.at("edges").get<cuckaroo::EdgeList>()));
 }
 
 TEST(CuckarooReference, KeepsTheTwoSidesApart) {
     SKIP_WITHOUT_SHARED_DATA();
     for (const Json& record : records("cuckaroo29", "invalid"))
-        EXPECT_THAT(plain::broken_rule(graph_of(record), record.at("edges")),
+        EXPECT_THAT(cuckaroo::broken_rule(graph_of(record), record.at("edges")),
                     Optional(StartsWith("cycle: ")));
 }
 
 TEST(CuckarooReference, NamesTheRuleThatAChangedProofBreaks) {
-    const plain::Graph graph = plain::Graph::of(19, 16, {});
-    const plain::EdgeList proof = plain::all_proofs(graph).at(0);
-    const auto rule_after = [&](const std::function<void(plain::EdgeList&)>& change) {
-        plain::EdgeList edges = proof;
+    const cuckaroo::Graph graph = cuckaroo::Graph::of(19, 16, {});
+    const cuckaroo::EdgeList proof = cuckaroo::all_proofs(graph).at(0);
+    const auto rule_after = [&](const std::function<void(cuckaroo::EdgeList&)>& change) {
+        cuckaroo::EdgeList edges = proof;
         change(edges);
-        const std::string rule = plain::broken_rule(graph, edges).value_or("none");
+        const std::string rule = cuckaroo::broken_rule(graph, edges).value_or("none");
         return rule.substr(0, rule.find(':'));
     };
     EXPECT_EQ(rule_after([](auto& /*edges*/) {}), "none");
@@ -98,7 +97,8 @@ protected:
     void add_path(uint32_t from, uint32_t to, uint32_t length) {
         for (uint32_t at = from, step = 1; step <= length; ++step) {
             const uint32_t next = step == length ? to : 2 * next_number_++ + step % 2;
-            edges_.push_back(step % 2 == 1 ? tuned::Edge{at / 2, next / 2} : tuned::Edge{next / 2, at / 2});
+            edges_.push_back(step % 2 == 1 ? kernels::cuckaroo::Edge{at / 2, next / 2}
+                                           : kernels::cuckaroo::Edge{next / 2, at / 2});
             at = next;
         }
     }
@@ -107,15 +107,15 @@ protected:
     void expect_cycles(size_t count) {
         for (int order = 0; order < 10; ++order) {
             std::ranges::shuffle(edges_, random_);
-            std::set<std::set<tuned::Edge>> different;
-            const std::vector<tuned::Cycle> cycles = tuned::find_cycles(edges_);
-            for (const tuned::Cycle& cycle : cycles)
+            std::set<std::set<kernels::cuckaroo::Edge>> different;
+            const std::vector<kernels::cuckaroo::Cycle> cycles = kernels::cuckaroo::find_cycles(edges_);
+            for (const kernels::cuckaroo::Cycle& cycle : cycles)
                 EXPECT_EQ(different.emplace(cycle.begin(), cycle.end()).first->size(), 42U);
             EXPECT_EQ(std::pair(cycles.size(), different.size()), std::pair(count, count));
         }
     }
 
-    std::vector<tuned::Edge> edges_;
+    std::vector<kernels::cuckaroo::Edge> edges_;
     uint32_t next_number_ = 100;
     std::mt19937 random_{1};
 };
@@ -143,7 +143,7 @@ TEST_F(CycleSearch, TakesNoWalkThatPassesANodeTwice) {
 TEST_F(CycleSearch, GivesUpOnATangle) {
     // Its 20 nodes a side are too few for a proof, and have more paths than could ever be walked.
     for (uint32_t edge = 0; edge < 400; ++edge) edges_.push_back({edge / 20, edge % 20});
-    EXPECT_THAT(tuned::find_cycles(edges_), testing::IsEmpty());
+    EXPECT_THAT(kernels::cuckaroo::find_cycles(edges_), testing::IsEmpty());
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "algo/cuckaroo/algorithm.hpp"
 #include "algo/quantus/algorithm.hpp"
+#include "config/config.hpp"
 #include "rig/work/work_source.hpp"
 #include "unit/session_fixture.hpp"
 
@@ -48,6 +49,22 @@ protected:
 private:
     Json good_job_;
 };
+
+TEST(RigName, IsJoinedToTheUserAsThePoolWantsIt) {
+    const auto user = [](const char* algorithm, const std::string& host, const char* given = "wallet") {
+        return config::from_flags({.urls = {"stratum+tcp://" + host + ":7049"},
+                                   .algorithm = algorithm,
+                                   .user = given,
+                                   .worker = "rig7"})
+            .pools.at(0)
+            .user;
+    };
+    EXPECT_EQ(user("quantus", "qtc.kryptex.network"), "wallet/rig7");
+    EXPECT_EQ(user("c29", "XTM-C29-eu.Kryptex.Network"), "wallet/rig7");
+    EXPECT_EQ(user("quantus", "notkryptex.network"), "wallet.rig7");
+    EXPECT_EQ(user("kawpow", "rvn.kryptex.network"), "wallet.rig7");
+    EXPECT_EQ(user("quantus", "qtc.kryptex.network", "wallet+{rig}"), "wallet+rig7");
+}
 
 class QuantusLogin : public Login {
 protected:

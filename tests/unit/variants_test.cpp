@@ -42,7 +42,11 @@ public:
     }
 
     std::optional<kernels::BatchResult> poll() override {
-        card_.now += card_.batch_times.at(card_.variant);
+        is_running_ = !is_running_;
+        if (is_running_) {
+            card_.now += card_.batch_times.at(card_.variant);
+            return std::nullopt;
+        }
         kernels::BatchResult result = std::move(results_.front());
         results_.pop_front();
         return result;
@@ -54,6 +58,7 @@ private:
     ModelledCard& card_;
     std::unique_ptr<kernels::Engine> real_ = kernels::make_engine("sha256d", "cpu", {});
     std::deque<kernels::BatchResult> results_;
+    bool is_running_ = false;
 };
 
 class Variants : public testing::Test {
