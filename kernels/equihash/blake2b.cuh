@@ -3,6 +3,7 @@
 
 #include "equihash/record.cuh"
 #include "primitives/blake_order.cuh"
+#include "primitives/rotation.cuh"
 
 namespace adit::kernels::equihash {
 
@@ -19,24 +20,6 @@ struct alignas(16) Midstate {
     Digest chain;      ///< After the first block.
     std::array<uint64_t, 2> message;
 };
-
-// Not const, or the compiler would turn the products back into shifts.
-[[maybe_unused]] static __constant__ uint32_t opaque_2_to_8 = 1U << 8, opaque_2_to_16 = 1U << 16;
-
-/// Rotates right by 16 or 24 bits in four steps on the multiply pipe, which is nearly idle, in the place of
-/// two on the logic pipe. Before Volta, multiplying is the dearer.
-template <int bits>
-ADIT_DEVICE uint64_t rotate_by_multiplying(uint64_t x) {
-#if __CUDA_ARCH__ >= 700
-    const uint32_t factor = bits == 16 ? opaque_2_to_16 : opaque_2_to_8;
-    const auto top = [](uint32_t word) {
-        return bits == 16 ? __dp2a_lo(word, 0x100U, 0U) : scale_byte(word, 3, 1, 0);
-    };
-    return join(high(x) * factor + top(low(x)), low(x) * factor + top(high(x)));
-#else
-    return rotate_left(x, 64 - bits);
-#endif
-}
 
 /// Half of the function G. A round has eight of those: four columns, then four diagonals.
 ADIT_DEVICE void half_mix(BlakeWords& v, const BlakeWords& message, int round, int step) {
@@ -132,6 +115,7 @@ struct Leaf {
         for (uint32_t i = 0; i < words; ++i)
             record[i] = bits_before(digest, end - 32 * i, smaller(32, D::record_bits(0) - 32 * i));
         if constexpr (D::ignored_bits > 0) ignored = bits_before(digest, (slice + 1) * D::n, D::ignored_bits);
+        if constexpr (D::keeps_ignored) record.back() |= ignored << D::kept_shift;
     }
 
 private:

@@ -2,6 +2,7 @@
 // from the root, a depth at a time.
 #pragma once
 
+#include "cuda/warp.cuh"
 #include "equihash/matcher.cuh"
 #include "equihash/tasks.cuh"
 
@@ -77,9 +78,10 @@ template <class D>
 inline constexpr uint32_t tree_threads = smaller(128, D::threads);
 
 /// Lists the candidates whose nodes at this depth all differ: a record that comes twice means repeated
-/// indices. At the leaves, the ignored bits have to cancel as well. Shared memory holds a word for each leaf.
+/// indices. The ignored bits have to cancel as well: at the leaves, and in `layer_1` if that keeps them.
+/// Shared memory holds a word for each leaf.
 template <class D>
-__global__ void weed_kernel(Candidates<D> candidates, uint32_t depth) {
+__global__ void weed_kernel(Candidates<D> candidates, Layer<D> layer_1, uint32_t depth) {
     uint32_t* nodes = shared_memory<uint32_t>();
     const uint32_t width = candidates.width(depth);
     for (uint32_t place = blockIdx.x; place < candidates.count(depth - 1); place += gridDim.x) {
@@ -98,6 +100,17 @@ __global__ void weed_kernel(Candidates<D> candidates, uint32_t depth) {
                 sum ^= nodes[j];
             }
             bad |= depth == D::k + 1 && i == width - 1 && sum >> D::index_bits != 0;
+        }
+        if (D::keeps_ignored && depth == D::k - 1 && threadIdx.x < warp_size) {
+            constexpr uint32_t words = D::record_words(1);
+            uint32_t sum = 0;
+            for (uint32_t i = threadIdx.x; i < width; i += warp_size) {
+                if (nodes[i] != no_node)
+                    sum ^= layer_1.record(upper_half(nodes[i]), lower_half(nodes[i]), words)[words - 1];
+            }
+            for (uint32_t distance = 1; distance < warp_size; distance *= 2)
+                sum ^= __shfl_xor_sync(all_lanes, sum, distance);
+            bad |= (sum & D::kept_mask) != 0;
         }
         if (__syncthreads_or(bad) == 0 && threadIdx.x == 0)
             candidates.listed(depth, candidates.take_place(depth)) = candidate;

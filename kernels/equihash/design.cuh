@@ -33,6 +33,8 @@ struct Choice144_5 {
     /// BLAKE2b calls of each thread between two sorts.
     static constexpr uint32_t calls = 5;
     static constexpr uint32_t max_candidates = 4096;
+    /// From so many words on, a bucket's records and their tables do not fit the registers.
+    static constexpr uint32_t wide_words = 5;
     /// The part of the card that hashes beside the rounds of the puzzle before, and the part that is kept for
     /// that puzzle's recovery. With no part for hashing, puzzles take turns.
     static constexpr uint32_t hashing_percent = 33, recovery_percent = 20;
@@ -42,14 +44,14 @@ struct Choice144_5 {
 struct Choice192_7 : Choice144_5 {
     static constexpr uint32_t n = 192, k = 7;
     static constexpr uint32_t capacity = 8704;
-    static constexpr uint32_t hashing_percent = 28;
+    static constexpr uint32_t hashing_percent = 31;
 };
 
 /// Its puzzles are so short that a graph with branches would cost the host too much.
 struct Choice200_9 : Choice144_5 {
     static constexpr uint32_t n = 200, k = 9;
     static constexpr uint32_t bucket_bits = 9, ignored_bits = 0, capacity = 5632;
-    static constexpr uint32_t items = 11, calls = 4;
+    static constexpr uint32_t items = 11, calls = 4, wide_words = 8;
     static constexpr uint32_t max_candidates = 16384, hashing_percent = 0;
 };
 
@@ -58,7 +60,7 @@ struct Choice96_5 : Choice144_5 {
     static constexpr uint32_t n = 96, k = 5;
     static constexpr uint32_t bucket_bits = 8, capacity = 576;
     static constexpr uint32_t threads = 64, items = 10, calls = 2;
-    static constexpr uint32_t max_candidates = 1024;
+    static constexpr uint32_t max_candidates = 1024, wide_words = 3;
 };
 
 template <class Choice>
@@ -90,6 +92,15 @@ struct Design : Choice {
         return n - ignored_bits - layer * digit_bits - bucket_bits;
     }
     static constexpr uint32_t record_words(uint32_t layer) { return divide_up(record_bits(layer), 32); }
+
+    /// Where the first two layers have room, they keep the ignored bits at the top of their last word.
+    /// Recovery then drops most false candidates before it searches layer 0, which is the larger half of its
+    /// work.
+    static constexpr uint32_t kept_shift = 32 - ignored_bits;
+    static constexpr bool keeps_ignored = ignored_bits > 0 &&
+                                          record_bits(0) + ignored_bits <= 32 * record_words(0) &&
+                                          record_bits(1) + ignored_bits <= 32 * record_words(1);
+    static constexpr uint32_t kept_mask = keeps_ignored ? ~(UINT32_MAX >> ignored_bits) : 0;
 
     /// The chunks or buckets that a layer is made from.
     static constexpr uint32_t sources(uint32_t layer) { return layer == 0 ? chunks : buckets; }

@@ -9,13 +9,16 @@
 namespace adit::kernels::equihash {
 
 /// Records pass through shared memory a word at a time, in the place of the tables, so 48 KB is enough.
-template <class D, uint32_t layer>
+/// With `parks`, the lowest word of each record waits for its turn in shared memory, which spares the
+/// registers.
+template <class D, uint32_t layer, bool parks = false>
 class Join {
     static constexpr uint32_t items = D::items;
 
     /// More records with one key get no pairs, which keeps the sum of pairs within 16 bits.
     static constexpr uint32_t max_group = 15;
     static_assert(D::capacity * (max_group - 1) / 2 <= 0xffff);
+    static constexpr uint32_t table_words = larger(D::keys, D::max_pairs + max_group + 1);
 
 public:
     /// Of a pair: what is left of a record without its key.
@@ -25,7 +28,7 @@ public:
     using Records = std::array<Record, items>;
 
     /// What it needs behind the histogram.
-    static constexpr uint32_t area_bytes = sizeof(uint32_t) * larger(D::keys, D::max_pairs + max_group + 1);
+    static constexpr uint32_t area_bytes = sizeof(uint32_t) * (table_words + (parks ? D::max_pairs : 0));
 
     ADIT_DEVICE Join(Histogram<D>& histogram, Dropped* d_dropped)
         : histogram_(histogram), area_(reinterpret_cast<uint32_t*>(&histogram + 1)), d_dropped_(d_dropped) {}
@@ -34,6 +37,11 @@ public:
     /// `meanwhile` is called a dozen times or more, at even intervals.
     template <class Meanwhile>
     ADIT_DEVICE void operator()(Records& records, Filling<D> filling, Meanwhile meanwhile) {
+        if constexpr (parks) {
+            __syncthreads();  // the caller may still be emptying this memory
+            ADIT_UNROLL
+            for (uint32_t i = 0; i < items; ++i) parked(i) = records[i][0];
+        }
         Words<items> tags;
         ADIT_UNROLL
         for (uint32_t i = 0; i < items; ++i) tags[i] = histogram_.count(key_of(records[i]), filling.has(i));
@@ -65,22 +73,36 @@ public:
         ADIT_UNROLL
         for (uint32_t i = 0; i < items; ++i) pairs[i] = listed_pair(i);
         ADIT_UNROLL
-        for (uint32_t word = 0; word < pair_words; ++word) {
-            __syncthreads();
-            ADIT_UNROLL
-            for (uint32_t i = 0; i < items; ++i) sorted(word, places[i / 2], i % 2) = records[i][word];
-            meanwhile();
-            __syncthreads();
-            ADIT_UNROLL
-            for (uint32_t i = 0; i < items; ++i)
-                records[i][word] = sorted(word, pairs[i], 0) ^ sorted(word, pairs[i], 1);
-            meanwhile();
-        }
+        for (uint32_t word = parks ? 1 : 0; word < pair_words; ++word)
+            exchange(records, word, places, pairs, meanwhile);
+        if constexpr (parks) exchange(records, 0, places, pairs, meanwhile);
     }
 
 private:
     /// The sorted place of each item, two to a word.
     using Places = Words<divide_up(items, 2)>;
+
+    ADIT_DEVICE uint32_t& parked(uint32_t item) const {
+        return area_[table_words + item * D::threads + threadIdx.x];
+    }
+
+    /// One word of the records leaves, and the same word of the pairs takes its place.
+    template <class Meanwhile>
+    ADIT_DEVICE void exchange(Records& records, uint32_t word, const Places& places,
+                              const Words<items>& pairs, Meanwhile meanwhile) const {
+        __syncthreads();
+        ADIT_UNROLL
+        for (uint32_t i = 0; i < items; ++i) {
+            if (parks && word == 0) records[i][word] = parked(i);
+            sorted(word, places[i / 2], i % 2) = records[i][word];
+        }
+        meanwhile();
+        __syncthreads();
+        ADIT_UNROLL
+        for (uint32_t i = 0; i < items; ++i)
+            records[i][word] = sorted(word, pairs[i], 0) ^ sorted(word, pairs[i], 1);
+        meanwhile();
+    }
 
     ADIT_DEVICE static uint32_t key_of(const Record& record) {
         return field(record.data(), D::record_bits(layer) - D::key_bits, D::key_bits);

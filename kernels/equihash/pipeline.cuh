@@ -70,14 +70,16 @@ private:
         (rounds_.push_back(round_step<layers>()), ...);
     }
 
-    template <uint32_t layer>
+    template <uint32_t layer, bool parks = D::record_words(layer) >= D::wide_words>
     Step round_step() const {
         using Scatterer = Scatter<D, layer + 1>;
-        constexpr uint32_t join_bytes = Join<D, layer>::area_bytes;
+        constexpr uint32_t join_bytes = Join<D, layer, parks>::area_bytes;
+        if (parks && sizeof(Tasks) + Scatterer::fixed_bytes + join_bytes > shared_limit(options_))
+            return round_step<layer, false>();
         const Window window =
             Scatterer::fitting_window(D::max_pairs, shared_limit(options_) - sizeof(Tasks), join_bytes);
         return step(
-            round_kernel<D, layer>, D::threads,
+            round_kernel<D, layer, parks>, D::threads,
             sizeof(Tasks) + larger(sizeof(Histogram<D>) + join_bytes, Scatterer::shared_bytes(window)),
             side_.layers[layer], side_.layers[layer + 1], d_counters_->tasks_taken + layer + 1,
             &d_counters_->dropped, window);
@@ -97,7 +99,8 @@ private:
                                          &side_.d_state->midstate, layers[0], side_.d_leaf_marks,
                                          candidates));
             }
-            recovery_.push_back(step(weed_kernel<D>, tree_threads<D>, leaves_bytes, candidates, depth));
+            recovery_.push_back(
+                step(weed_kernel<D>, tree_threads<D>, leaves_bytes, candidates, layers[1], depth));
         }
         recovery_.push_back(step(report_kernel<D>, tree_threads<D>, 2 * leaves_bytes, candidates,
                                  &d_counters_->dropped, &side_.d_state->report));

@@ -75,7 +75,9 @@ __global__ __launch_bounds__(D::threads, 1024 / D::threads) void parents_kernel(
             uint32_t wrong = field(d_one, child_bits, D::digit_bits) ^
                              field(d_other, child_bits, D::digit_bits) ^ upper_half(node);
             ADIT_ROLLED
-            for (uint32_t i = 0; i < child_words; ++i) wrong |= d_one[i] ^ d_other[i] ^ d_child[i];
+            for (uint32_t i = 0; i < child_words; ++i)
+                wrong |= (d_one[i] ^ d_other[i] ^ d_child[i])
+                         << (i + 1 < child_words ? 0 : 32 * child_words - child_bits);
             if (wrong == 0)
                 atomicMax(&search.parents,
                           halves(smaller(slot, other_slot), larger(slot, other_slot)) ^ flip);

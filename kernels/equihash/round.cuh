@@ -9,10 +9,10 @@
 namespace adit::kernels::equihash {
 
 /// Reads layer number `layer`.
-template <class D, uint32_t layer>
+template <class D, uint32_t layer, bool parks>
 __global__ __launch_bounds__(D::threads, 1) void round_kernel(Layer<D> from, Layer<D> to, uint32_t* d_taken,
                                                               Dropped* d_dropped, Window window) {
-    using Joiner = Join<D, layer>;
+    using Joiner = Join<D, layer, parks>;
     constexpr uint32_t words = D::record_words(layer);
     Tasks& tasks = *shared_memory<Tasks>();
     auto& histogram = *reinterpret_cast<Histogram<D>*>(&tasks + 1);
@@ -38,7 +38,8 @@ __global__ __launch_bounds__(D::threads, 1) void round_kernel(Layer<D> from, Lay
         ADIT_UNROLL
         for (uint32_t i = 0; i < D::items; ++i) {
             const uint32_t* d_item = d_own + Layer<D>::record_place(0, i * D::threads) * words;
-            if (filling.has(i)) load_words<words>(records[i].data(), d_item);
+            if ((i + 1) * D::threads <= D::indices / D::buckets || filling.has(i))
+                load_words<words>(records[i].data(), d_item);
         }
         scatter.flush_exposed();
         tasks.post(answer);
@@ -55,6 +56,12 @@ __global__ __launch_bounds__(D::threads, 1) void round_kernel(Layer<D> from, Lay
             for (uint32_t word = 0; word < Joiner::pair_words; ++word) any |= records[i][word];
             tags[i] = histogram.count(field(records[i].data(), D::record_bits(layer + 1), D::bucket_bits),
                                       any != 0);
+            if constexpr (layer == 0 && D::keeps_ignored) {
+                static_assert(Joiner::pair_words == words, "the kept bits are xored with the rest");
+                static_assert(Scatter<D, 1>::has_room_above(D::ignored_bits));
+                uint32_t& last = records[i][D::record_words(1) - 1];
+                last = (last & ~D::kept_mask) | (records[i].back() & D::kept_mask);
+            }
         }
         scatter.send(bucket, records, tags);
     }

@@ -28,6 +28,11 @@ public:
     static constexpr uint32_t bytes_for_record =
         sizeof(Words<words>) + (lists_buckets ? sizeof(uint16_t) : 0);
 
+    /// Whether it passes so many bits at the top of a record's last word through unread.
+    static constexpr bool has_room_above(uint32_t bits) {
+        return D::record_bits(layer) + (lists_buckets ? 0 : D::bucket_bits) + bits <= 32 * words;
+    }
+
     static constexpr uint32_t shared_bytes(Window window) {
         return fixed_bytes + window.offset + window.records * bytes_for_record;
     }
@@ -87,10 +92,8 @@ public:
     /// Writes a record's worth for each thread. Short runs leave a multiprocessor slowly and hold up shared
     /// memory behind them, so callers spread this over their other work.
     ADIT_DEVICE void trickle() {
-        ADIT_UNROLL
-        for (uint32_t i = 0; i < pieces; ++i, written_ += D::threads) {
-            if (written_ + threadIdx.x < held_ * pieces) write(written_ + threadIdx.x);
-        }
+        write(written_ + threadIdx.x, held_);
+        written_ += D::threads;
     }
 
     /// Up to the end of one of `parts` equal parts of the window.
@@ -99,28 +102,47 @@ public:
 
 private:
     static constexpr uint32_t pieces = words / piece_words(words);
+    static constexpr uint32_t nowhere = UINT32_MAX;
 
     ADIT_DEVICE void flush_first(uint32_t records) {
-        for (uint32_t i = written_ + threadIdx.x; i < records * pieces; i += D::threads) write(i);
-        written_ = larger(written_, records * pieces);
+        // Where lanes share records, they have to stay together.
+        const uint32_t behind = pieces == 1 ? 0 : lane_number();
+        for (uint32_t at = written_ + threadIdx.x; at - behind < records; at += D::threads)
+            write(at, records);
+        written_ = larger(written_, records);
     }
 
-    ADIT_DEVICE uint32_t bucket_at(uint32_t at, const uint32_t* piece) const {
-        if constexpr (lists_buckets) return buckets_[at];
-        return field(pieces == 1 ? piece : records_ + at * words, D::record_bits(layer), D::bucket_bits);
+    /// In records, for the one at that place in the window. `record` holds its words.
+    ADIT_DEVICE uint32_t destination(uint32_t at, const uint32_t* record) const {
+        const uint32_t bucket =
+            lists_buckets ? buckets_[at] : field(record, D::record_bits(layer), D::bucket_bits);
+        const uint32_t slot = lower_half(first_ + at + shifts_[bucket]);
+        return slot < D::capacity ? Layer<D>::record_place(bucket, slot) : nowhere;
     }
 
-    /// Neighbouring lanes take neighbouring pieces. All blocks go through the buckets in the same order, so
-    /// the runs that share a cache line arrive close together.
-    ADIT_DEVICE void write(uint32_t number) const {
+    /// A record for each lane, if it is before `end`. Neighbouring lanes take neighbouring pieces. All blocks
+    /// go through the buckets in the same order, so the runs that share a cache line arrive close together.
+    ADIT_DEVICE void write(uint32_t at, uint32_t end) const {
         constexpr uint32_t size = piece_words(words);
         Words<size> piece;
-        load_words<size>(piece.data(), records_ + number * size);
-        const uint32_t at = number / pieces;
-        const uint32_t bucket = bucket_at(at, piece.data());
-        const uint32_t slot = lower_half(first_ + at + shifts_[bucket]);
-        const uint32_t to = Layer<D>::record_place(bucket, slot) * pieces + number % pieces;
-        if (slot < D::capacity) store_words<size>(layer_.d_records + size_t{to} * size, piece.data());
+        if constexpr (pieces == 1) {
+            if (at >= end) return;
+            load_words<size>(piece.data(), records_ + at * size);
+            const uint32_t to = destination(at, piece.data());
+            if (to != nowhere) store_words<size>(layer_.d_records + size_t{to} * size, piece.data());
+        } else {
+            const uint32_t own = at < end ? destination(at, records_ + at * words) : nowhere;
+            const uint32_t first = at - lane_number();
+            ADIT_UNROLL
+            for (uint32_t number = 0; number < pieces * warp_size; number += warp_size) {
+                const uint32_t taken = first * pieces + number + lane_number();
+                const uint32_t to = __shfl_sync(all_lanes, own, taken / pieces - first);
+                if (to == nowhere) continue;
+                load_words<size>(piece.data(), records_ + taken * size);
+                store_words<size>(layer_.d_records + size_t{to * pieces + taken % pieces} * size,
+                                  piece.data());
+            }
+        }
     }
 
     /// The first slot of each of the thread's runs, in 16 bits.
@@ -179,7 +201,7 @@ private:
     Window window_;
     uint32_t first_ = 0;  ///< The sorted place of the window's first record.
     uint32_t held_ = 0;
-    uint32_t written_ = 0;  ///< Pieces of the window.
+    uint32_t written_ = 0;  ///< Records of the window.
 };
 
 }  // namespace adit::kernels::equihash

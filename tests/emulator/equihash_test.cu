@@ -107,12 +107,13 @@ TEST(EmulatedEquihash, AFullBucketCountsWhatItDropsAndLeavesItsNeighbourAlone) {
     const plain::Puzzle puzzle(*plain::find_parameters(small_set), "ZcashPoW", header);
     std::vector<std::set<Record>> expected(D::buckets);
     for (uint32_t index = 0; index < D::indices; ++index) {
-        // The bucket is the first byte, and the last four bits are ignored.
+        // The bucket is the first byte, and the last four bits move to the top of the last word.
         const plain::BitString hash = puzzle.hash(index);
         const auto word = [&](size_t at) {
             return static_cast<uint32_t>(pow::load_be<uint64_t>(&hash[at]) >> 4);
         };
-        expected[hash[0]].insert({word(4), word(0), pow::load_be<uint32_t>(hash.data()) >> 4 & 0xfffff});
+        const uint32_t top = pow::load_be<uint32_t>(hash.data()) >> 4 & 0xfffff;
+        expected[hash[0]].insert({word(4), word(0), uint32_t{hash[11]} << 28 | top});
     }
 
     const tuned::Workspace<D> workspace;
