@@ -41,7 +41,7 @@ void LoginDialect::read_call(const std::string& method, const Json& message) {
 
 /// nodejs-pool names the prefix in the first job alone, so it holds until another comes.
 void LoginDialect::take_job(const Json& fields, const Json& clean_flag) {
-    if (const Json& given = member(fields, prefix_member()); !given.is_null() && given != "")
+    if (const Json& given = member(fields, prefix_member()); !given.is_null() && given != Json(""))
         session_.set_extranonce(
             extranonce_after(or_ignore(quirks::bytes(given), "a job whose extranonce is not hex")));
     std::string id = read_job_id(member(fields, "job_id"));

@@ -118,10 +118,11 @@ def measure_login(algorithm: str, flags: list[str], seconds: int) -> dict[str, s
         load = core_share(before["pid"], change_jobs)
         after, shares, elapsed = miner.card(), len(pool.shares) - shares_before, time.monotonic() - started
     work, verified = after["hashes"] - before["hashes"], after["verified"] - before["verified"]
+    implied = shares * work_for_share / elapsed
     return {
         "bench": f"{rate:.5g} {after['unit']}",
         "mining, of bench": f"{statistics.mean(rates or [after['rate']]) / rate:.2%}",
-        "implied, of bench": f"{shares * work_for_share / elapsed / rate:.1%} from {shares} shares in {elapsed:.0f} s",
+        "implied, of bench": f"{implied / rate:.1%} from {shares} shares in {elapsed:.0f} s",
         "results": f"{verified} verified and {after['wrong']} wrong in {work} nonces",
         "worker, of a core": f"{load:.2%}",
     }
