@@ -37,12 +37,19 @@ private:
     alignas(16) uint32_t words_[size];
 };
 
+/// The bitmaps that fit a multiprocessor: three on an H100 or a B200, and one on a GeForce card.
+#if __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000
+inline constexpr int flag_blocks = 3;
+#else
+inline constexpr int flag_blocks = 1;
+#endif
+
 /// One bit a node is enough, with two sweeps. On the way up each edge sets its node's bit, and is a
 /// *latecomer* if it finds that set. On the way down latecomers clear the bit, before the node's first edge
 /// looks at it.
 template <class D>
-__global__ __launch_bounds__(D::flag_threads, 3) void flag_kernel(Buckets<D> from, uint8_t* d_flags,
-                                                                  uint32_t* d_lost_lines) {
+__global__ __launch_bounds__(D::flag_threads, flag_blocks) void flag_kernel(Buckets<D> from, uint8_t* d_flags,
+                                                                            uint32_t* d_lost_lines) {
     constexpr uint32_t step = 2;  // chunks between two barriers
     NodeBits<D>& bits = *shared_memory<NodeBits<D>>();
     const uint32_t bucket = blockIdx.x;
