@@ -80,16 +80,7 @@ std::string text_of(const toml::node* value) {
 }
 
 bool names_later_algorithm(toml::node& section) {
-    static const KeySet known = {
-        "quark",          "anime",          "bmw512",        "sha256d",        "heavy",  "mjollnir",
-        "hefty1",         "lyra2re",        "allium",        "gostcoin",       "gostd",  "x11",
-        "scrypt",         "kawpow",         "etchash",       "etchash_mordor", "ethash", "equihash_144_5",
-        "equihash_192_7", "equihash_200_9", "equihash_96_5", "equihash_48_5"};
-    const std::string name = text_of(value_of(section, "algo"));
-    return std::ranges::any_of(algo::all(), [&](const algo::Algorithm* each) {
-        return (each->name == name || std::ranges::count(each->aliases, name) > 0) &&
-               !known.contains(each->name);
-    });
+    return is_later_algorithm(text_of(value_of(section, "algo")));
 }
 
 /// Erases the entries for which `goes` says so, and gives whether that leaves none. A lone value counts as a
@@ -128,6 +119,19 @@ void drop_later_algorithms(toml::table& file) {
 }
 
 }  // namespace
+
+bool is_later_algorithm(std::string_view name) {
+    static const KeySet known = {
+        "quark",          "anime",          "bmw512",        "sha256d",        "heavy",  "mjollnir",
+        "hefty1",         "lyra2re",        "allium",        "gostcoin",       "gostd",  "x11",
+        "scrypt",         "kawpow",         "etchash",       "etchash_mordor", "ethash", "equihash_144_5",
+        "equihash_192_7", "equihash_200_9", "equihash_96_5", "equihash_48_5"};
+    const std::string plain = platform::lower_case(platform::trimmed(name));
+    return std::ranges::any_of(algo::all(), [&](const algo::Algorithm* each) {
+        return (each->name == plain || std::ranges::count(each->aliases, plain) > 0) &&
+               !known.contains(each->name);
+    });
+}
 
 std::string in_format_1(const std::string& text) {
     toml::table whole;

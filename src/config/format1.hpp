@@ -8,4 +8,7 @@ namespace adit::config {
 /// the same text if it has nothing of the kind.
 std::string in_format_1(const std::string& text);
 
+/// Whether this is the name or an alias, in any letter case, of an algorithm that 0.1.0 lacks.
+bool is_later_algorithm(std::string_view name);
+
 }  // namespace adit::config

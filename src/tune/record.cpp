@@ -19,6 +19,10 @@ std::string hazard_key(const Search& search) {
 
 }  // namespace
 
+std::string_view algorithm_of_key(std::string_view key) {
+    return key.substr(key.rfind(' ') + 1);
+}
+
 const Trial* Search::first_stable() const {
     const auto found = std::ranges::find(trials, Outcome::stable, &Trial::outcome);
     return found != trials.end() ? &*found : nullptr;

@@ -26,6 +26,9 @@ struct Search {
     const Trial* first_stable() const;
 };
 
+/// Of a key of `Record::hazards`.
+std::string_view algorithm_of_key(std::string_view key);
+
 struct Record {
     Plan plan;
     bool stopped = false;  ///< By the owner.

@@ -17,8 +17,12 @@ using namespace adit;
 void print_shared_memory(size_t limit) {
     emulator::free_memory = size_t{7} << 30;
     for (const algo::Algorithm* algorithm : algo::all()) {
-        if (kernels::has_engine(algorithm->name, "cuda"))
-            kernels::make_engine(algorithm->name, "cuda", {.shared_bytes = limit});
+        try {
+            if (kernels::has_engine(algorithm->name, "cuda"))
+                kernels::make_engine(algorithm->name, "cuda", {.shared_bytes = limit});
+        } catch (const kernels::DeviceError& error) {
+            std::cerr << algorithm->name << " at " << limit / 1024 << " KB: " << error.what() << '\n';
+        }
     }
     std::cout << "kawpow_search " << sizeof(kernels::kawpow::Shared) << '\n';
     for (const auto& [kernel, bytes] : emulator::shared_requests) std::cout << kernel << ' ' << bytes << '\n';

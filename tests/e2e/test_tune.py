@@ -12,6 +12,7 @@ from types import SimpleNamespace
 import pytest
 import tomllib
 
+from harness.login_pools import QuantusPool, TariPool
 from harness.miner import RELEASE, Miner, run, wait_for
 from harness.nvml import Nvml
 from harness.pool import Pool
@@ -110,6 +111,18 @@ def test_each_card_gets_an_entry_for_its_own_algorithm_though_the_terminal_hangs
     miner.config.write_text(config + entries)
     assert miner.command("reload").returncode == 0
     wait_for(lambda: nvml.settings(0) == nvml.settings(1) == setting)
+
+
+@pytest.mark.parametrize("kind", [QuantusPool, TariPool])
+def test_a_result_for_a_coin_of_the_login_dialect_outlasts_a_restart(rig, nvml, kind):
+    with kind() as pool:
+        miner = start_modelled(rig, pool_section(pool.url, algo=pool.algorithm), 1, binary=RELEASE)
+        entries = tune(miner, "--power-limit", 150, *QUICK).stdout
+        assert tomllib.loads(entries)["gpu"] == [
+            {"match": nvml.uuid[0], "algo": pool.algorithm, "power_limit_w": 150}
+        ]
+        miner.stop()
+        assert tune(rig.start(None, binary=RELEASE), "--status").stdout == entries
 
 
 def test_the_first_wrong_result_backs_it_off_while_the_other_card_mines(pool, rig, nvml):

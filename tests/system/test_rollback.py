@@ -4,6 +4,7 @@ import contextlib
 
 import pytest
 
+from harness.login_pools import QuantusPool
 from harness.miner import RELEASE, ROOT, run, wait_for
 from harness.nvml import Nvml
 from harness.pool import Pool
@@ -11,12 +12,14 @@ from harness.ports import fetch, free_port
 from harness.record import incidents_of
 from harness.released import LATER_KEYS
 from harness.rig import Rig, pool_section, public_copies
+from harness.tuning import start_modelled
 
 COMMIT = "8a8e911"
 
 
-@pytest.fixture
-def first_release(tmp_path):
+@pytest.fixture(scope="module")
+def first_release(tmp_path_factory):
+    tmp_path = tmp_path_factory.mktemp("first-release")
     if run("git", "-C", ROOT, "archive", "-o", tmp_path / "source.tar", COMMIT).returncode != 0:
         pytest.skip(f"this checkout lacks the commit {COMMIT}")
     run("tar", "-xf", "source.tar", cwd=tmp_path, check=True)
@@ -33,6 +36,25 @@ def first_release(tmp_path):
         timeout=3000,
     )
     return tmp_path / "build/adit"
+
+
+def test_after_quantus_was_mined_and_tuned_it_mines_at_the_backup_pool(first_release):
+    with contextlib.ExitStack() as stack:
+        nvml, best, spare = map(stack.enter_context, (Nvml(), QuantusPool(), Pool()))
+        rig = stack.enter_context(Rig(nvml, stack.enter_context(public_copies(RELEASE, first_release))))
+        config = pool_section(best.url, "best", "quantus") + pool_section(spare.url)
+        miner = start_modelled(rig, config, 1, binary=RELEASE)
+        entries = miner.command("tune", "--power-limit", 150, "--seconds", 1, check=True).stdout
+        miner.stop()
+
+        old = rig.start(None, binary=first_release)
+        spare.wait_for_shares()
+        assert 'algo = "sha256d"' in old.command("tune", "--status").stdout
+        old.stop()
+
+        after = rig.start(None, binary=RELEASE).command("tune", "--status").stdout
+        assert 'algo = "quantus"' in after and sorted(after.splitlines()) == sorted(entries.splitlines())
+        assert not list(rig.state.glob("*.damaged"))
 
 
 def test_a_rollback_and_another_update_lose_nothing(first_release):

@@ -6,8 +6,10 @@
 #include "api/request.hpp"
 #include "platform/files.hpp"
 #include "rig/incidents/incident_log.hpp"
+#include "rig/power/tuning_files.hpp"
 #include "rig/watchdog/watchdog_state.hpp"
 #include "rig/workers/variant_memory.hpp"
+#include "tune/messages.hpp"
 
 namespace adit::test {
 namespace {
@@ -48,6 +50,30 @@ TEST_F(State, ACardsVariantIsRememberedUntilAditsVersionChanges) {
     platform::replace_file(path("variants"), text.insert(text.rfind("\"}"), "-old"));
     state_.on_finding = [](const std::string& finding) { ADD_FAILURE() << finding; };
     EXPECT_EQ(rig::VariantMemory(state_).recall(card, "quantus"), "");
+}
+
+TEST_F(State, TheTuningOfLaterAlgorithmsIsKeptApartAndOutlastsARollback) {
+    const tune::Trial failed{.outcome = tune::Outcome::failed};
+    const tune::Record record{.plan = {.algorithms = {"QPoW", "kawpow"}},
+                              .boot = "boot",
+                              .searches = {{.uuid = "A", .algorithm = "kawpow"},
+                                           {.uuid = "A", .algorithm = "quantus", .trials = {failed}}},
+                              .hazards = {{"A cuckaroo29", {failed}}, {"A kawpow", {failed}}}};
+    const auto stored = [this] {
+        tune::Record loaded;
+        EXPECT_EQ(rig::TuningFiles(state_).load(loaded), "");
+        return loaded;
+    };
+    rig::TuningFiles(state_).save(record, [](auto&&...) {});
+    EXPECT_THAT(platform::read_file(path("tuning"), 10'000),
+                testing::Not(testing::ContainsRegex("QPoW|quantus|cuckaroo")));
+    EXPECT_EQ(tune::encode(stored()), tune::encode(record));
+
+    platform::StateFile(state_, "tuning").save(tune::encode(tune::Record{.plan = {.algorithms = {"quark"}}}));
+    const tune::Record after = stored();
+    EXPECT_THAT(after.plan.algorithms, testing::ElementsAre("quark"));
+    EXPECT_TRUE(after.searches.empty());
+    EXPECT_EQ(after.hazards.at("A quantus").size() + after.hazards.at("A cuckaroo29").size(), 2U);
 }
 
 TEST_F(State, TheNewestTextIsOnDiskWhenTheFileHasGone) {

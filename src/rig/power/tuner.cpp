@@ -8,8 +8,6 @@
 namespace adit::rig {
 namespace {
 
-constexpr const char* tuning_file = "tuning";
-
 /// An Xid can follow its fault by seconds, and must not be held against the next setting.
 constexpr Duration rest_after_fault = std::chrono::seconds(4);
 constexpr Duration rest_after_failed_save = std::chrono::seconds(10);
@@ -34,8 +32,8 @@ bool has_worker(const WorkerProcess& worker) {
 }  // namespace
 
 Tuner::Tuner(Dependencies dependencies)
-    : rig_(std::move(dependencies)), boot_(platform::boot_id()), file_(rig_.state, tuning_file) {
-    load_trouble_ = file_.load([this](const std::string& text) { record_ = tune::decode_record(text); });
+    : rig_(std::move(dependencies)), boot_(platform::boot_id()), files_(rig_.state) {
+    load_trouble_ = files_.load(record_);
     if (const tune::Search* search = record_.recover(boot_)) {
         rig_.incidents.report({"tune", tune::search_label(*search),
                                tune::trial_text(*search, search->trials.back()) + "; it is not tried again"});
@@ -165,7 +163,7 @@ void Tuner::begin_step(bool paused) {
 }
 
 void Tuner::save() {
-    file_.save(tune::encode(record_), [this, number = ++saves_](const std::optional<std::string>& failure) {
+    files_.save(record_, [this, number = ++saves_](const std::optional<std::string>& failure) {
         if (number != saves_ || current_ == nullptr) return;
         if (!failure) return put_on_card();
         withdraw_step();

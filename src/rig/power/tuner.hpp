@@ -3,6 +3,7 @@
 #include <map>
 
 #include "rig/card.hpp"
+#include "rig/power/tuning_files.hpp"
 #include "tune/messages.hpp"
 #include "tune/meter.hpp"
 
@@ -57,7 +58,7 @@ private:
     Dependencies rig_;
     std::string boot_;
     tune::Record record_;
-    platform::StateFile file_;
+    TuningFiles files_;
     uint64_t saves_ = 0;
 
     tune::Search* current_ = nullptr;   ///< The one with a pending step.
