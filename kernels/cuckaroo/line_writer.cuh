@@ -34,7 +34,8 @@ public:
     /// It has a barrier.
     ADIT_DEVICE LineWriter(const Buckets<D>& to, Shared& shared) : to_(to), shared_(shared) {
         ADIT_UNROLL
-        for (uint32_t i = 0; i < own_buckets && is_owner(); ++i) {
+        for (uint32_t i = 0; i < own_buckets; ++i) {
+            if (!is_owner()) break;
             shared_.counts[own_bucket(i)] = 0;
             reserved_[i] = atomicAdd(to_.d_sizes + own_bucket(i), 1);
         }

@@ -112,11 +112,15 @@ private:
         for (int tile = 0; tile < window_tiles; tile += 2, matrices += warp_size) {
             const uint4 pair = *matrices;
             ADIT_UNROLL
-            for (int half = 0; half < 2 && reads_tile(tiles_of, tile); ++half)
+            for (int half = 0; half < 2; ++half) {
+                if (!reads_tile(tiles_of, tile)) break;
                 multiply_matrices(columns[half], window[half][tile], {pair.x, pair.y});
+            }
             ADIT_UNROLL
-            for (int half = 0; half < 2 && reads_tile(tiles_of, tile + 1); ++half)
+            for (int half = 0; half < 2; ++half) {
+                if (!reads_tile(tiles_of, tile + 1)) break;
                 multiply_matrices(columns[half], window[half][tile + 1], {pair.z, pair.w});
+            }
         }
         // Each of four lanes has two columns of the nonces of all four. A column is below 192 * 255 * 255.
         const auto both = [&](int half, int first) {

@@ -21,7 +21,7 @@ void print_shared_memory(size_t limit) {
             if (kernels::has_engine(algorithm->name, "cuda"))
                 kernels::make_engine(algorithm->name, "cuda", {.shared_bytes = limit});
         } catch (const kernels::DeviceError& error) {
-            std::cerr << algorithm->name << " at " << limit / 1024 << " KB: " << error.what() << '\n';
+            if (std::string_view(error.what()).find("of shared memory") == std::string_view::npos) throw;
         }
     }
     std::cout << "kawpow_search " << sizeof(kernels::kawpow::Shared) << '\n';
