@@ -38,6 +38,7 @@ __global__ __launch_bounds__(D::threads, 1) void round_kernel(Layer<D> from, Lay
         ADIT_UNROLL
         for (uint32_t i = 0; i < D::items; ++i) {
             const uint32_t* d_item = d_own + Layer<D>::record_place(0, i * D::threads) * words;
+            // Slots below the mean size are loaded with no condition. The join skips those that are empty.
             if ((i + 1) * D::threads <= D::indices / D::buckets || filling.has(i))
                 load_words<words>(records[i].data(), d_item);
         }
