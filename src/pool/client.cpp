@@ -43,6 +43,10 @@ void Client::mined_for(Duration time) {
 
 void Client::got_job(const JobPointer& job) {
     if (phase_ == Phase::closed) return;
+    if (!job) {
+        if (may_log()) log::info("{}: it has no work for now", settings_.label());
+        return events_.on_job(job);
+    }
     if (phase_ == Phase::opening) {
         log::info("{}: mining {} at difficulty {:g}", settings_.label(), settings_.algorithm->name,
                   job->difficulty);

@@ -19,7 +19,7 @@ public:
 
     /// These may call `close`, but not `open`.
     struct Events {
-        std::function<void(const JobPointer&)> on_job;
+        std::function<void(const JobPointer&)> on_job;  ///< Null while there is no work for a moment.
         std::function<void(const Verdict&)> on_verdict;
         /// `wait` is that of a redirect.
         std::function<void(End, Duration wait)> on_end;

@@ -70,6 +70,9 @@ public:
     /// The session fills in its algorithm, extranonce and target. `target` is one that came with the job.
     virtual void got_job(std::unique_ptr<Job> job, const std::optional<pow::Target>& target) = 0;
 
+    /// Voids all jobs, so the cards idle. The pool has as long for another as it had for its first.
+    virtual void withdraw_jobs() = 0;
+
     // These three hold from the next job on.
     virtual void set_extranonce(const Extranonce& extranonce) = 0;
     virtual void set_target(const pow::Target& target) = 0;

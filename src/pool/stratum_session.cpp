@@ -97,7 +97,7 @@ void StratumSession::tick(Instant now) {
 void StratumSession::check_timeouts() {
     if (phase_ == Phase::ended) return;
     if (phase_ != Phase::mining) {
-        if (now_ - started_at_ < timeouts_.login) return;
+        if (now_ - waiting_since_ < timeouts_.login) return;
         if (hint_.empty() && !lines_.rest().empty()) hint_ = "it said " + quoted(lines_.rest());
         const char* missing = phase_ == Phase::connecting     ? "no connection"
                               : phase_ == Phase::awaiting_job ? "no job"
@@ -186,6 +186,16 @@ void StratumSession::got_job(std::unique_ptr<Job> job, const std::optional<pow::
     unannounced_ = std::move(job);
     last_job_at_ = now_;
     hint_.clear();
+}
+
+void StratumSession::withdraw_jobs() {
+    unannounced_.reset();
+    live_jobs_.clear();
+    hint_ = "it told its miners to wait";
+    if (phase_ != Phase::mining) return;
+    phase_ = Phase::awaiting_job;
+    waiting_since_ = now_;
+    events_.on_job(nullptr);
 }
 
 /// A share has to meet a target that came on its own as well, until the jobs move on to another without one.

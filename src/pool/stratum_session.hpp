@@ -30,7 +30,8 @@ public:
     /// None of these may destroy the session. Their texts can hold a pool's words, but not the password.
     struct Events {
         std::function<void(std::string_view)> send;
-        /// Only after login, and only the newest of those that came together.
+        /// Only after login, and only the newest of those that came together. Null when the pool has
+        /// withdrawn its jobs.
         std::function<void(const JobPointer&)> on_job;
         std::function<void(const Verdict&)> on_verdict;
         std::function<void(const std::string&)> on_message;
@@ -71,6 +72,7 @@ private:
     void got_reply(const Reply& reply) override;
     void logged_in() override { phase_ = Phase::awaiting_job; }
     void got_job(std::unique_ptr<Job> job, const std::optional<pow::Target>& target) override;
+    void withdraw_jobs() override;
     void set_extranonce(const Extranonce& extranonce) override;
     void set_target(const pow::Target& target) override;
     void set_difficulty(double difficulty) override;
@@ -102,7 +104,7 @@ private:
     bool has_had_job_ = false;
     Response response_ = Response::none;
     Instant now_;
-    Instant started_at_ = now_;
+    Instant waiting_since_ = now_;  ///< For a job, while there is none.
     Instant last_job_at_ = now_;
     Instant last_sent_at_ = now_;
     Instant last_verdict_at_ = Instant::min();

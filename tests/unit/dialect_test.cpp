@@ -74,9 +74,13 @@ public:
     void read(const Json& message) override {
         if (message.contains("took"))
             return session_.got_reply({.id = message["took"].get<uint64_t>(), .success = true});
-        session_.logged_in();
+        if (message.contains("wait")) return session_.withdraw_jobs();
+        if (!std::exchange(is_logged_in_, true)) session_.logged_in();
         session_.got_job(std::make_unique<Job>(), pow::Target::easiest());
     }
+
+private:
+    bool is_logged_in_ = false;
 };
 
 TEST_F(EveryDialect, MayHaveAHandshakeRepliesAndKeepAlivesOfItsOwn) {
@@ -91,6 +95,28 @@ TEST_F(EveryDialect, MayHaveAHandshakeRepliesAndKeepAlivesOfItsOwn) {
     wait(std::chrono::seconds(1));
     EXPECT_EQ(Json(sent_), Json::parse(R"([{"kind":"hello"},{"id":1,"found":7},{"id":2,"kind":"here"}])"));
     EXPECT_TRUE(verdicts_.at(0).accepted);
+}
+
+TEST_F(EveryDialect, MayWithdrawItsJobsForAsLongAsALoginMayTake) {
+    constexpr auto entry = pool::DialectEntry::of<MadeUpDialect>("made-up");
+    connect(&entry);
+    feed(R"({"kind":"work"})");
+    wait(std::chrono::minutes(5));
+    feed(R"({"wait":true})");
+    wait(timeouts_.login - std::chrono::seconds(1));
+    feed(R"({"kind":"work"})");
+    ASSERT_THAT(jobs_, ElementsAre(testing::NotNull(), nullptr, testing::NotNull()));
+    EXPECT_FALSE(session_->submit({.job = jobs_[0]}, now_));
+    EXPECT_TRUE(session_->submit({.job = jobs_[2]}, now_));
+
+    // Saying it again gains no time.
+    for (int half = 0; half < 2; ++half) {
+        EXPECT_EQ(failure_, "");
+        feed(R"({"wait":true})");
+        wait(timeouts_.login / 2);
+    }
+    EXPECT_EQ(jobs_.size(), 4);
+    EXPECT_EQ(failure_, "no job within 20 s, after it told its miners to wait");
 }
 
 TEST(Quirks, ReadABigEndianNumberHoweverItIsPadded) {
