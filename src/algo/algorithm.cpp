@@ -8,6 +8,12 @@ pow::Bytes Algorithm::make_resource(const std::string& id) const {
     throw std::invalid_argument(formatted("{} has no resource {}", name, id));
 }
 
+uint64_t Algorithm::memory_mib(pow::ByteView input) const {
+    const DatasetInfo dataset = needs(input).dataset.value_or(DatasetInfo{});
+    const uint64_t bytes = dataset.items * dataset.item_bytes + dataset.source_bytes;
+    return least_memory_mib + ((bytes + (1U << 20) - 1) >> 20);
+}
+
 pow::Bytes Algorithm::random_input(std::mt19937& random, uint32_t /*height*/) const {
     pow::Bytes input = known_answer().position.input;
     pow::fill_randomly(input, random);

@@ -58,9 +58,10 @@ struct DatasetInfo {
     uint64_t id = 0;
     uint64_t items = 0;
     size_t item_bytes = 0;
-    /// A memory overclock that mines well can still corrupt a dataset. One that is built for every block
-    /// cannot wait for the clock to change, and relies on its spot checks.
-    bool needs_stock_memory_clock = true;
+    uint64_t source_bytes = 0;  ///< What it is built from, which the card holds beside it.
+    /// A memory overclock that mines well can still corrupt a dataset, so it is taken off for the build. One
+    /// that lasts one block cannot wait for the clock to change, and relies on its spot checks.
+    bool lasts_one_block = false;
 
     bool operator==(const DatasetInfo&) const = default;
 };
@@ -174,6 +175,8 @@ public:
         return {};
     }
     virtual pow::Bytes make_resource(const std::string& id) const;
+    /// The least card memory that can search it, without what the driver keeps.
+    uint64_t memory_mib(pow::ByteView input) const;
 
     /// Work that no pool has asked for.
     virtual pow::Bytes random_input(std::mt19937& random, uint32_t height) const;

@@ -12,10 +12,8 @@ constexpr uint64_t driver_reserve_mib = 256;
 /// With the dataset of its largest coin, as it is today.
 uint64_t memory_needed_mib(const algo::Algorithm& algorithm, int64_t time) {
     std::mt19937 random{std::random_device{}()};
-    const auto dataset = algorithm.needs(algorithm.random_input(random, algorithm.height_at(time))).dataset;
-    const uint64_t dataset_mib = dataset ? dataset->items * dataset->item_bytes >> 20 : 0;
-    // What a dataset is built from takes another 64th.
-    return algorithm.least_memory_mib + dataset_mib + dataset_mib / 64 + driver_reserve_mib;
+    return algorithm.memory_mib(algorithm.random_input(random, algorithm.height_at(time))) +
+           driver_reserve_mib;
 }
 
 /// A smaller coin's dataset may fit where the estimate does not.

@@ -138,7 +138,7 @@ bool EngineSetup::take_setup_of(const Search& search) {
 }
 
 bool EngineSetup::may_build(const Work& work) const {
-    const bool needs_permission = dataset_ && dataset_->needs_stock_memory_clock && !has_built_dataset_;
+    const bool needs_permission = dataset_ && !dataset_->lasts_one_block && !has_built_dataset_;
     return !needs_permission || work.may_build || permitted_id_ == work.id;
 }
 

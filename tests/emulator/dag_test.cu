@@ -61,7 +61,7 @@ TEST(EmulatedDag, ACardThatIsTooSmallSaysWhatItNeedsAndHas) {
     const pow::Bytes light_cache(size_t{1} << 20);
     try {
         kernels::make_engine("etchash", "cuda", {})
-            ->prepare({{algo::dag::Epoch{624}.pages(), 512}, {light_cache}});
+            ->prepare({{algo::dag::Rule{}.shape_of({624}).pages, 512}, {light_cache}});
         FAIL();
     } catch (const kernels::DeviceError& error) {
         EXPECT_TRUE(error.permanent());

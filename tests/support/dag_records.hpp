@@ -42,8 +42,9 @@ inline size_t check_dag_records(const char* algorithm, uint32_t last_epoch) {
     size_t checked = 0;
     for (const auto& [epoch, its_records] : by_epoch) {
         if (epoch.number > last_epoch) break;
-        const pow::Bytes light_cache = algo::dag::make_light_cache(epoch.seed(), epoch.rows());
-        const algo::dag::Dataset dataset(light_cache, epoch.pages(), rule.parents);
+        const algo::dag::Shape shape = rule.shape_of(epoch);
+        const pow::Bytes light_cache = algo::dag::make_light_cache(shape.seed, shape.rows);
+        const algo::dag::Dataset dataset(light_cache, shape.pages, shape.parents);
         for (const Json& record : its_records)
             check_dag_record(algo::dag::DagAlgorithm::of(algo::find(algorithm)), light_cache, dataset,
                              record);

@@ -16,8 +16,9 @@ TEST(Epochs, HaveTheSizesAndSeedsOfTheVectors) {
             const algo::dag::Epoch epoch = dag_rule(algorithm).epoch_at(record.at("height"));
             EXPECT_EQ(epoch.number, record.at("epoch"));
             EXPECT_EQ(pow::to_hex(epoch.seed()), record.at("seed").get<std::string>());
-            EXPECT_EQ(epoch.rows() * algo::dag::row_bytes, record.at("cache_size"));
-            EXPECT_EQ(epoch.pages() * algo::dag::page_bytes, record.at("dataset_size"));
+            const algo::dag::Shape shape = dag_rule(algorithm).shape_of(epoch);
+            EXPECT_EQ(shape.rows * algo::dag::row_bytes, record.at("cache_size"));
+            EXPECT_EQ(shape.pages * algo::dag::page_bytes, record.at("dataset_size"));
         }
     }
 }

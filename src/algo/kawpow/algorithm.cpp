@@ -2,7 +2,7 @@
 
 #include "algo/kawpow/reference/kawpow.hpp"
 #include "kawpow/program.hpp"
-#include "platform/format.hpp"
+#include "platform/text.hpp"
 
 namespace adit::algo::kawpow {
 namespace {
@@ -50,9 +50,10 @@ std::vector<ResourceNeed> Kawpow::resources(ByteView input, const backend::Devic
 }
 
 Bytes Kawpow::make_resource(const std::string& id) const {
-    const auto numbers = dag::numbers_in_id(id, "kawpow-program");
-    return numbers ? kernels::kawpow::compile(numbers->first, static_cast<int>(numbers->second))
-                   : DagAlgorithm::make_resource(id);
+    const std::vector<std::string> parts = platform::split(id, ':');
+    if (parts.size() != 3 || parts[0] != "kawpow-program") return DagAlgorithm::make_resource(id);
+    return kernels::kawpow::compile(platform::parse_number(parts[1], 0U, UINT32_MAX),
+                                    platform::parse_number(parts[2], 0, INT32_MAX));
 }
 
 }  // namespace adit::algo::kawpow

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "algo/dag/reference/epoch.hpp"
+#include "algo/dag/reference/shape.hpp"
 
 namespace adit::algo::dag {
 

@@ -5,19 +5,6 @@
 namespace adit::algo::dag {
 namespace {
 
-/// For a limit that is even.
-uint32_t largest_prime_under(uint32_t limit) {
-    const auto is_prime = [](uint32_t odd) {
-        for (uint32_t divisor = 3; divisor * divisor <= odd; divisor += 2) {
-            if (odd % divisor == 0) return false;
-        }
-        return true;
-    };
-    uint32_t candidate = limit - 1;
-    while (!is_prime(candidate)) candidate -= 2;
-    return candidate;
-}
-
 /// By their number of steps.
 const std::vector<Hash256>& all_seeds() {
     static const std::vector<Hash256> seeds = [] {
@@ -30,12 +17,16 @@ const std::vector<Hash256>& all_seeds() {
 
 }  // namespace
 
-uint32_t Epoch::rows() const {
-    return largest_prime_under((1U << 18) + (number << 11));
-}
-
-uint32_t Epoch::pages() const {
-    return largest_prime_under((1U << 23) + (number << 16));
+uint32_t largest_prime_under(uint32_t limit) {
+    const auto is_prime = [](uint32_t odd) {
+        for (uint32_t divisor = 3; divisor * divisor <= odd; divisor += 2) {
+            if (odd % divisor == 0) return false;
+        }
+        return true;
+    };
+    uint32_t candidate = limit - 1;
+    while (!is_prime(candidate)) candidate -= 2;
+    return candidate;
 }
 
 Hash256 Epoch::seed() const {
@@ -47,18 +38,29 @@ bool is_seed(const Hash256& seed) {
 }
 
 uint32_t Rule::last_height() const {
-    const uint32_t end = (last_epoch + 1) * epoch_length;
+    if (last_growing_epoch <= last_epoch) return INT32_MAX;
+    const uint32_t end = (last_epoch + 1) / (quadrupled_from <= last_epoch ? 4 : 1) * epoch_length;
     return (doubled_from < end ? 2 * end : end) - 1;
 }
 
 Epoch Rule::epoch_at(uint32_t height) const {
     const uint32_t steps_in_epoch = height < doubled_from ? 1 : 2;
     const uint32_t number = height / (steps_in_epoch * epoch_length);
+    if (number > last_growing_epoch) return {terminal_epoch, terminal_epoch};
     return {number, steps_in_epoch * number};
 }
 
 uint32_t Rule::next_epoch_start(uint32_t height) const {
-    return (epoch_at(height).seed_steps + (height < doubled_from ? 1 : 2)) * epoch_length;
+    const uint32_t length = (height < doubled_from ? 1 : 2) * epoch_length;
+    return (height / length + 1) * length;
+}
+
+Shape Rule::shape_of(const Epoch& epoch) const {
+    const uint32_t growth = epoch.number < quadrupled_from ? epoch.number : 4 * epoch.number;
+    return {.seed = epoch.seed(),
+            .rows = largest_prime_under((1U << 18) + (growth << 11)),
+            .pages = largest_prime_under(first_pages + (growth << 16)),
+            .parents = parents};
 }
 
 std::optional<uint32_t> Rule::height_of_seed(const Hash256& seed) const {

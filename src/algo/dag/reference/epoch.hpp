@@ -1,22 +1,20 @@
 // From a block's height to the size and the seed of its dataset.
 #pragma once
 
-#include "algo/primitives.hpp"
+#include "algo/dag/reference/shape.hpp"
 
 namespace adit::algo::dag {
 
-inline constexpr size_t row_bytes = 64;    ///< Of the light cache, and of an item of the dataset.
-inline constexpr size_t page_bytes = 128;  ///< Of the dataset.
-
 /// A dataset of 17 GiB, and a light cache of 272 MiB.
 inline constexpr uint32_t last_epoch = 2047;
+
+/// For a limit that is even.
+uint32_t largest_prime_under(uint32_t limit);
 
 struct Epoch {
     uint32_t number = 0;  ///< It decides the sizes.
     uint32_t seed_steps = 0;
 
-    uint32_t rows() const;
-    uint32_t pages() const;
     Hash256 seed() const;
 
     bool operator==(const Epoch&) const = default;
@@ -35,11 +33,20 @@ struct Rule {
     uint32_t known_height = 0;
     double seconds_per_block = 0;
 
+    uint32_t first_pages = 1U << 23;
+    /// From this epoch on, the sizes are those of an epoch with four times the number.
+    uint32_t quadrupled_from = UINT32_MAX;
+    /// Every epoch after the first of these is replaced by the second.
+    uint32_t last_growing_epoch = UINT32_MAX;
+    uint32_t terminal_epoch = 0;
+
     uint32_t last_height() const;
 
     /// These take a height up to the last.
     Epoch epoch_at(uint32_t height) const;
     uint32_t next_epoch_start(uint32_t height) const;
+
+    Shape shape_of(const Epoch& epoch) const;
 
     /// The first height with this seed, if there is one.
     std::optional<uint32_t> height_of_seed(const Hash256& seed) const;
