@@ -10,6 +10,7 @@
     FAMILY(etchash) \
     FAMILY(quantus) \
     FAMILY(cuckaroo) \
+    FAMILY(autolykos) \
     // The end of the list.
 // clang-format on
 
