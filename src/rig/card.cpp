@@ -206,7 +206,7 @@ std::string Card::state() const {
     if (paused_ || !hold_.empty()) return "paused";
     if (hardware_.hot()) return "hot";
     if (experiment_) return "tuning";
-    if (worker_.preparing()) return "starting";
+    if (worker_.preparing() && !worker_.preparing()->is_routine) return "starting";
     return worker_.state() == WorkerProcess::State::mining ? "mining" : "idle";
 }
 

@@ -9,12 +9,20 @@ namespace adit::worker {
 namespace {
 
 constexpr uint32_t sampled_items = 256;
+/// The card is idle meanwhile, at every block.
+constexpr uint32_t routinely_sampled_items = 32;
 constexpr Duration asking_period = std::chrono::milliseconds(25);
 constexpr Duration building_nap = std::chrono::milliseconds(1);
 constexpr Duration compiling_nap = std::chrono::milliseconds(10);
 constexpr Duration longest_silence = std::chrono::milliseconds(100);
 
 }  // namespace
+
+bool EngineSetup::serves(const Search& search) const {
+    const std::optional<algo::DatasetInfo>& wanted = search.needs.dataset;
+    return &search.algorithm == &algorithm_ &&
+           (wanted == dataset_ || (lasts_one_block(wanted) && lasts_one_block(dataset_)));
+}
 
 Duration EngineSetup::advance(const Search& search) {
     if (race_) return run_race();
@@ -54,8 +62,8 @@ Duration EngineSetup::prepare(const Search& search) {
     }
     percent_ = 0;
     is_prepared_ = true;
-    if (has_passed_trial_) return {};
     if (dataset_ && !std::exchange(has_built_dataset_, true)) check_dataset();
+    if (has_passed_trial_) return {};
     const bool fits_known_answer = setup_->constants.empty() && setup_->resources.empty();
     trial_.emplace(algorithm_, *engine_, verifier(),
                    fits_known_answer ? std::nullopt : std::optional<pow::ByteView>(search.work.input));
@@ -111,7 +119,8 @@ const algo::Verifier& EngineSetup::verifier() {
 }
 
 bool EngineSetup::has_setup_of(const Search& search) const {
-    return serves(search) && setup_ && setup_->constants == search.needs.constants &&
+    return serves(search) && search.needs.dataset == dataset_ && setup_ &&
+           setup_->constants == search.needs.constants &&
            std::ranges::equal(resources_, search.work.resources, {}, &Resource::id, &ResourceFile::id);
 }
 
@@ -134,6 +143,7 @@ bool EngineSetup::take_setup_of(const Search& search) {
     resources_ = std::move(resources);
     setup_ = std::move(setup);
     is_prepared_ = false;
+    if (std::exchange(dataset_, search.needs.dataset) != search.needs.dataset) has_built_dataset_ = false;
     return true;
 }
 
@@ -147,7 +157,8 @@ void EngineSetup::report_progress(uint64_t asks_to_build) {
         selection_ && !has_passed_trial_ ? selection_->name(selection_->current()) : "";
     if (dataset_ && !has_built_dataset_ && !(engine_ && engine_->is_compiling())) {
         const double gib = static_cast<double>(dataset_->items * dataset_->item_bytes) / 0x1p30;
-        report({formatted("building {}, {:.2f} GiB", dataset_->label, gib), percent_, asks_to_build});
+        report({formatted("building {}, {:.2f} GiB", dataset_->label, gib), percent_, asks_to_build, "",
+                is_routine()});
     } else if (asks_to_build != 0 || (engine_ && !engine_->variants().empty())) {
         report({formatted("preparing its kernels for {}", algorithm_.name), 0, asks_to_build, variant});
     }
@@ -159,7 +170,10 @@ void EngineSetup::report_timing(size_t variant) {
 
 void EngineSetup::report(const Preparing& preparing) {
     const Instant now = dependencies_.now();
-    if (preparing == last_report_ && now - reported_at_ < longest_silence && preparing.asks_to_build == 0)
+    // A routine build is silent unless it gains, so the supervisor takes a card that hangs in one for
+    // stalled.
+    if (preparing == last_report_ && preparing.asks_to_build == 0 &&
+        (preparing.is_routine || now - reported_at_ < longest_silence))
         return;
     last_report_ = preparing;
     reported_at_ = now;
@@ -174,7 +188,7 @@ void EngineSetup::report_unfit(size_t variant, const std::string& reason) const 
 void EngineSetup::check_dataset() {
     const auto [items, size] = std::pair(dataset_->items, dataset_->item_bytes);
     std::mt19937_64 random{std::random_device{}()};
-    for (uint32_t i = 0; i < sampled_items; ++i) {
+    for (uint32_t i = 0; i < (is_routine() ? routinely_sampled_items : sampled_items); ++i) {
         const uint64_t number = i == 0 ? items - 1 : random() % items;
         if (engine_->read_dataset(number * size, size) != verifier().dataset_item(number)) {
             throw kernels::DeviceError(

@@ -22,7 +22,8 @@ struct Search {
 
 /// Owns the engine for one algorithm and dataset, and brings it to where it can take a search: resources, the
 /// dataset, its spot checks, a trial of each variant, and the choice among them. It goes in short steps, so
-/// that the worker stays responsive and is never taken for stalled.
+/// that the worker stays responsive and is never taken for stalled. Datasets that last one block share an
+/// engine, which has one trial, and each of them has its spot checks.
 class EngineSetup {
 public:
     /// For when a batch is awaited and the device's pace is not known.
@@ -39,9 +40,7 @@ public:
           dataset_(first.needs.dataset),
           dependencies_(std::move(dependencies)) {}
 
-    bool serves(const Search& search) const {
-        return &search.algorithm == &algorithm_ && search.needs.dataset == dataset_;
-    }
+    bool serves(const Search& search) const;
     bool is_ready_for(const Search& search) const {
         return is_prepared_ && has_passed_trial_ && has_setup_of(search);
     }
@@ -65,9 +64,15 @@ private:
         platform::SharedBytes bytes;
     };
 
+    static bool lasts_one_block(const std::optional<algo::DatasetInfo>& dataset) {
+        return dataset && dataset->lasts_one_block;
+    }
+
     bool has_setup_of(const Search& search) const;
     bool take_setup_of(const Search& search);
     bool may_build(const Work& work) const;
+    /// Whether it is only going on to another block's dataset.
+    bool is_routine() const { return has_passed_trial_ && lasts_one_block(dataset_); }
     Duration prepare(const Search& search);
     void check_dataset();
     Duration run_trial(const Work& work);

@@ -36,7 +36,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BuildDataset, work_id)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Found, work_id, nonce, hash, data)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Progress, at, hashes, verified, wrong, batch, nonces, dropped, unchecked,
                                    expected)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Preparing, activity, percent, asks_to_build, variant)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Preparing, activity, percent, asks_to_build, variant, is_routine)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Chosen, kernel, variant, figures)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Unfit, kernel, variant, reason)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Done, work_id)

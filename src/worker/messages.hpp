@@ -76,6 +76,7 @@ struct Preparing {
     uint32_t percent = 0;
     uint64_t asks_to_build = 0;  ///< The id of the work, while it waits for `BuildDataset`.
     std::string variant;         ///< The one that it is building, testing or timing.
+    bool is_routine = false;     ///< It comes with every block, and is part of mining.
 
     bool operator==(const Preparing&) const = default;
 

@@ -12,15 +12,26 @@ struct DagDevice {
     size_t alive = 0;
     std::vector<std::string> programs;
     int compiling_steps = 0;
+    size_t batches = 0;
+    size_t items_read = 0;
+    bool builds_ahead = false;
+    bool hangs = false;
     bool bad_items = false;
     bool bad_results = false;
 };
+
+bool lasts_one_block(const algo::Algorithm& algorithm) {
+    const auto dataset = algorithm.needs(algorithm.known_answer().position.input).dataset;
+    return dataset && dataset->lasts_one_block;
+}
 
 /// Its dataset takes four steps.
 class SpoilableDagEngine final : public kernels::Engine {
 public:
     SpoilableDagEngine(const algo::Algorithm& algorithm, DagDevice& device)
-        : real_(worker::choose_engine(algorithm, "cpu", {})), device_(device) {
+        : real_(worker::choose_engine(algorithm, "cpu", {})),
+          device_(device),
+          builds_for_each_setup_(lasts_one_block(algorithm)) {
         ++device_.datasets;
         EXPECT_EQ(++device_.alive, 1U) << "two datasets at once";
     }
@@ -34,6 +45,9 @@ public:
     double prepare(const kernels::Setup& setup) override {
         is_compiling_ = device_.compiling_steps-- > 0;
         if (is_compiling_) return 0;
+        if (device_.hangs) return built_;
+        if (builds_for_each_setup_ && std::exchange(constants_, setup.constants) != setup.constants)
+            built_ = device_.builds_ahead ? 1 : 0;
         built_ = std::min(built_ + 0.25, 1.0);
         if (built_ < 1) return built_;
         if (setup.resources.size() > 1)
@@ -42,11 +56,13 @@ public:
     }
 
     pow::Bytes read_dataset(uint64_t offset, size_t size) const override {
+        ++device_.items_read;
         return real_->read_dataset(offset + (device_.bad_items ? size : 0), size);
     }
 
     void launch(const kernels::Batch& batch) override {
         EXPECT_EQ(built_, 1);
+        ++device_.batches;
         real_->launch(batch);
     }
 
@@ -59,6 +75,8 @@ public:
 private:
     std::unique_ptr<kernels::Engine> real_;
     DagDevice& device_;
+    bool builds_for_each_setup_;
+    std::vector<uint32_t> constants_;
     double built_ = 0;
     bool is_compiling_ = false;
 };
@@ -212,6 +230,91 @@ TEST_F(EngineSetup, AWrongResultLeadsToARebuildOnceInTenMinutes) {
     give(0, "", 8);
     finish();
     EXPECT_EQ(device_.datasets, 3U);
+}
+
+/// For the first algorithm whose dataset lasts one block.
+class EngineSetupOfOneBlock : public EngineSetup {
+protected:
+    void SetUp() override {
+        const auto found = std::ranges::find_if(
+            algo::all(), [](const algo::Algorithm* algorithm) { return lasts_one_block(*algorithm); });
+        ASSERT_NE(found, algo::all().end());
+        algorithm_ = *found;
+    }
+
+    void give_block(uint32_t height) {
+        loop_.handle(worker::DropWork{});
+        loop_.handle(worker::Work{.id = ++works_,
+                                  .algorithm = std::string(algorithm_->name),
+                                  .input = algorithm_->random_input(random_, height),
+                                  .target = pow::Target::easiest(),
+                                  .count = 1,
+                                  .may_build = false});
+    }
+
+    void mine_block(uint32_t height) {
+        reports_.clear();
+        device_.batches = device_.items_read = 0;
+        give_block(height);
+        finish();
+    }
+
+    const algo::Algorithm* algorithm_ = nullptr;
+    std::mt19937 random_{3};
+    uint64_t works_ = 0;
+};
+
+TEST_F(EngineSetupOfOneBlock, KeepsItsEngineAndChecksEachDatasetWithNoTrialAndNoNews) {
+    mine_block(1);
+    EXPECT_EQ(device_.batches, 2U);
+    EXPECT_FALSE(reported<worker::Preparing>().back().is_routine);
+    // On, back, to a larger dataset, and back again.
+    for (const uint32_t height : {2U, 1U, algorithm_->last_height, 1U}) {
+        mine_block(height);
+        EXPECT_EQ(reported<worker::Found>().size(), 1U);
+        EXPECT_EQ(device_.batches, 1U);
+        EXPECT_EQ(device_.items_read, 32U);
+        ASSERT_EQ(reported<worker::Preparing>().size(), 3U);
+        for (const worker::Preparing& said : reported<worker::Preparing>())
+            EXPECT_TRUE(said.is_routine && said.asks_to_build == 0);
+    }
+    mine_block(1);
+    EXPECT_EQ(device_.items_read, 0U);
+    EXPECT_EQ(device_.datasets, 1U);
+}
+
+TEST_F(EngineSetupOfOneBlock, ADatasetThatWasBuiltAheadIsCheckedInSilenceAndAWrongOneIsNeverMinedOn) {
+    mine_block(1);
+    device_.builds_ahead = true;
+    mine_block(2);
+    EXPECT_TRUE(reported<worker::Preparing>().empty());
+    device_.bad_items = true;
+    EXPECT_THROW(mine_block(3), kernels::DeviceError);
+    EXPECT_EQ(device_.batches, 0U);
+}
+
+TEST_F(EngineSetupOfOneBlock, ABlockThatComesAtAnyStepIsMinedOnItsOwnDataset) {
+    // The first interrupts the trial.
+    uint32_t height = 0;
+    for (const int steps : {4, 1, 3, 4}) {
+        give_block(++height);
+        for (int step = 0; step < steps; ++step) loop_.step();
+        mine_block(++height);
+        ASSERT_EQ(reported<worker::Found>().size(), 1U);
+        EXPECT_EQ(reported<worker::Found>()[0].work_id, works_);
+        EXPECT_EQ(device_.items_read, 32U);
+    }
+    EXPECT_EQ(device_.datasets, 1U);
+}
+
+TEST_F(EngineSetupOfOneBlock, ARoutineBuildThatHangsFallsSilent) {
+    mine_block(1);
+    reports_.clear();
+    give_block(2);
+    loop_.step();
+    device_.hangs = true;
+    for (int step = 0; step < 5; ++step, now_ += std::chrono::seconds(1)) loop_.step();
+    EXPECT_EQ(reported<worker::Preparing>().size(), 1U);
 }
 
 }  // namespace

@@ -94,7 +94,7 @@ void WorkerProcess::handle(const worker::Found& found) {
 }
 
 void WorkerProcess::handle(const worker::Progress& progress) {
-    if (std::exchange(preparing_, std::nullopt))
+    if (const auto ended = std::exchange(preparing_, std::nullopt); ended && !ended->is_routine)
         log::info("{}: that took {:.1f} s; hashing", device_.label(),
                   to_seconds(Clock::now() - preparing_since_));
     // A worker waits for a supervisor that stands still, and that is not to count against its rate.
@@ -119,7 +119,8 @@ void WorkerProcess::handle(const worker::Preparing& preparing) {
     if (is_new) preparing_since_ = now;
     if (is_new || (preparing.percent > 0 && now - preparing_logged_at_ >= preparing_log_period)) {
         preparing_logged_at_ = now;
-        if (preparing_log_.allow(now)) log::info("{}: {}", device_.label(), preparing.text());
+        if (!preparing.is_routine && preparing_log_.allow(now))
+            log::info("{}: {}", device_.label(), preparing.text());
     }
     preparing_ = preparing;
     begin_new_run();
