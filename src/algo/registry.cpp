@@ -8,6 +8,7 @@
     FAMILY(equihash) \
     FAMILY(kawpow) \
     FAMILY(etchash) \
+    FAMILY(octopus) \
     FAMILY(quantus) \
     FAMILY(cuckaroo) \
     FAMILY(autolykos) \
