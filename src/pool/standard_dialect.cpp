@@ -20,8 +20,11 @@ bool StandardDialect::read_subscription(const Json& result) {
     return extranonce.has_value();
 }
 
+Json StandardDialect::authorize_parameters() const {
+    return Json::array({session_.settings().user, session_.settings().password});
+}
+
 void StandardDialect::authorize() {
-    const Settings& settings = session_.settings();
     const auto on_reply = [this](const Reply& reply) {
         check_login(reply);
         session_.logged_in();
@@ -30,9 +33,7 @@ void StandardDialect::authorize() {
             session_.request({{"method", "mining.extranonce.subscribe"}, {"params", Json::array()}},
                              [](const Reply&) {});
     };
-    session_.request(
-        {{"method", "mining.authorize"}, {"params", Json::array({settings.user, settings.password})}},
-        on_reply);
+    session_.request({{"method", "mining.authorize"}, {"params", authorize_parameters()}}, on_reply);
 }
 
 void StandardDialect::read_call(const std::string& method, const Json& message) {
@@ -57,7 +58,7 @@ void StandardDialect::read_call(const std::string& method, const Json& message) 
 
 Json StandardDialect::submit(const Share& share) const {
     std::vector<std::string> parameters = submit_parameters(share);
-    parameters.insert(parameters.begin(), {session_.settings().user, share.job->id});
+    parameters.insert(parameters.begin(), {submitter(), share.job->id});
     return {{"method", "mining.submit"}, {"params", parameters}};
 }
 

@@ -15,6 +15,12 @@ public:
 protected:
     virtual Json subscribe_parameters(const std::string& resume_id) const = 0;
 
+    /// The user and the password.
+    virtual Json authorize_parameters() const;
+
+    /// The first parameter of a share: the user.
+    virtual std::string submitter() const { return session_.settings().user; }
+
     /// From a subscription or from `mining.set_extranonce`.
     virtual std::optional<Extranonce> read_extranonce(const Json& prefix, const Json& size) const = 0;
 
@@ -24,7 +30,7 @@ protected:
     /// Gives the session a job.
     virtual void read_notify(const Json& parameters) = 0;
 
-    /// Those after the user and the job's id.
+    /// Those after the submitter and the job's id.
     virtual std::vector<std::string> submit_parameters(const Share& share) const = 0;
 
     void read_call(const std::string& method, const Json& message) override;
