@@ -30,12 +30,13 @@ public:
     /// How long so many nonces will take; zero until the pace is known.
     Duration time_for(uint32_t nonces) const { return from_seconds(pace_ > 0 ? nonces / pace_ : 0); }
 
-    /// A batch is noticed some time after its end, so the pace is taken over several.
+    /// A batch is noticed some time after its end, so the pace is taken over several, unless they are long.
     void finished(uint32_t nonces, Instant now) {
         if (window_start_) {
             nonces_ += nonces;
-            if (++batches_ < 8 || now <= *window_start_ + least_window_) return;
-            pace_ = static_cast<double>(nonces_) / to_seconds(now - *window_start_);
+            const Duration window = now - *window_start_;
+            if ((++batches_ < 8 && window < ample_window) || window <= least_window_) return;
+            pace_ = static_cast<double>(nonces_) / to_seconds(window);
             const double fitting = pace_ * batch_seconds;
             size_ = static_cast<uint32_t>(
                 std::clamp<double>(std::clamp(fitting, size_ / 2.0, size_ * 4.0), least_, most_));
@@ -50,6 +51,8 @@ public:
     void went_idle() { window_start_.reset(); }
 
 private:
+    static constexpr Duration ample_window = std::chrono::milliseconds(500);
+
     uint32_t least_;
     uint32_t most_;
     uint32_t size_;

@@ -32,6 +32,7 @@ namespace adit::worker {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ResourceFile, id, label, path)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Work, id, algorithm, input, target, first_nonce, count, exhaustive,
                                    proofs_per_second, resources, may_build, variant, suspects)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DropWork, spares_oldest_batch)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BuildDataset, work_id)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Found, work_id, nonce, hash, data)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Progress, at, hashes, verified, wrong, batch, nonces, dropped, unchecked,

@@ -36,8 +36,10 @@ struct Work {
     std::vector<std::string> suspects;
 };
 
-/// Forgets all work that has not been launched yet.
-struct DropWork {};
+/// Forgets all work that has not been launched yet, and cancels the batches in flight.
+struct DropWork {
+    bool spares_oldest_batch = false;  ///< The pool still takes its shares.
+};
 
 /// The card's memory is at a clock at which this work's dataset can be built.
 struct BuildDataset {

@@ -7,6 +7,12 @@ namespace {
 
 constexpr Duration longest_nap = std::chrono::milliseconds(20);
 constexpr Duration deep_queue_pace_window = 8 * longest_nap;
+
+/// The end of a long batch is watched for closely. Few such batches make up a rate, and after a cancel the
+/// card has nothing else to do.
+constexpr Duration long_batch = 5 * longest_nap;
+constexpr Duration closing_nap = std::chrono::milliseconds(2);
+
 constexpr Duration progress_period = std::chrono::milliseconds(100);
 
 /// Candidates to expect of a batch at most. When mining, the reference has to keep up with the card; an
@@ -38,7 +44,15 @@ void ScanLoop::handle(const Command& command) {
     for (const auto& search : queue_) report_if_done(search);
     queue_.clear();
     job_is_new_ = true;
-    if (!in_flight_.empty()) setup_->engine().cancel();
+    for (Launched& launched : in_flight_) launched.is_dropped = true;
+    if (!std::get<DropWork>(command).spares_oldest_batch) cancel_batches();
+}
+
+/// An engine cancels all that it has, so it is left alone once it has live work too.
+void ScanLoop::cancel_batches() {
+    if (in_flight_.empty() || !in_flight_.back().is_dropped || in_flight_.back().is_cancelled) return;
+    setup_->engine().cancel();
+    for (Launched& launched : in_flight_) launched.is_cancelled = true;
 }
 
 Duration ScanLoop::step() {
@@ -51,10 +65,13 @@ Duration ScanLoop::step() {
 
     const Launched launched = std::move(in_flight_.front());
     in_flight_.pop_front();
-    progress_.at = dependencies_.now();
+    progress_.at = collected_at_ = dependencies_.now();
+    // A batch that was cut short says nothing about the pace.
+    if (launched.is_cancelled && result->work == 0) sizer_.went_idle();
     sizer_.finished(launched.batch.count, progress_.at);
 
     // The card gets its next batch before the host spends time on this one.
+    cancel_batches();
     dependencies_.poll_commands();
     launch_batches();
 
@@ -95,6 +112,11 @@ size_t ScanLoop::wanted_in_flight() const {
 
 /// Short enough that the last batch in flight is still running when the end of the first is noticed.
 Duration ScanLoop::nap() const {
+    const Launched& oldest = in_flight_.front();
+    if (const Duration usual = sizer_.time_for(oldest.batch.count); usual >= long_batch) {
+        const bool is_closing = dependencies_.now() + longest_nap > collected_at_ + usual * 95 / 100;
+        if (is_closing || oldest.is_cancelled) return closing_nap;
+    }
     const uint32_t shorter = std::min(in_flight_.front().batch.count, in_flight_.back().batch.count);
     const size_t ending_together = setup_->engine().queue_depth().least - 1;
     const auto behind_first =

@@ -36,6 +36,8 @@ private:
     struct Launched {
         std::shared_ptr<Search> search;
         kernels::Batch batch;
+        bool is_dropped = false;
+        bool is_cancelled = false;
     };
 
     bool is_ready_for(const Search& search) const {
@@ -46,6 +48,7 @@ private:
     size_t wanted_in_flight() const;
     Duration nap() const;
     void launch_batches();
+    void cancel_batches();
     kernels::Batch next_batch(const Search& search) const;
     void judge(const Launched& launched, kernels::BatchResult result);
     void report_progress();
@@ -63,6 +66,7 @@ private:
     bool job_is_new_ = false;
     Progress progress_;
     Instant reported_at_;
+    Instant collected_at_;
 };
 
 }  // namespace adit::worker

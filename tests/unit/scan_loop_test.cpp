@@ -267,6 +267,110 @@ TEST_F(ScanLoop, PredictsItsResultsSoThatADeviceThatLosesHalfIsSeen) {
     EXPECT_TRUE(lacks_results());
 }
 
+/// A device that runs one long batch after another, and cancels them at the end of a slice.
+class SlicedEngine : public kernels::Engine {
+public:
+    static constexpr uint32_t size = 3000;
+    static constexpr Duration batch_time = std::chrono::milliseconds(497);
+    static constexpr double rate = size / 0.497;
+
+    SlicedEngine(const algo::Algorithm& algorithm, StandInEngine::Behaviour& behaviour)
+        : real_(kernels::make_engine(algorithm.name, "cpu", {})), behaviour_(behaviour) {}
+
+    uint32_t min_batch() const override { return size; }
+    uint32_t max_batch() const override { return 2 * size; }
+
+    void launch(const kernels::Batch& batch) override {
+        behaviour_.launched.push_back(batch);
+        if (batch.count < size) real_->launch(batch);
+        const Instant start = std::max(behaviour_.now, running_.empty() ? Instant() : running_.back().end);
+        running_.push_back({start + batch_time, batch.count});
+    }
+
+    void cancel() override {
+        for (Running& batch : running_) {
+            const Instant end_of_slice = behaviour_.now + batch_time / 32;
+            if (batch.end > end_of_slice) batch = {end_of_slice, 0};
+        }
+    }
+
+    std::optional<kernels::BatchResult> poll() override {
+        const auto [end, work] = running_.front();
+        if (behaviour_.now < end) return std::nullopt;
+        running_.pop_front();
+        return work % size != 0 ? real_->poll() : kernels::BatchResult{.work = work};
+    }
+
+private:
+    struct Running {
+        Instant end;
+        uint32_t work;
+    };
+
+    std::unique_ptr<kernels::Engine> real_;
+    StandInEngine::Behaviour& behaviour_;
+    std::deque<Running> running_;
+};
+
+class LongBatches : public ScanLoop {
+protected:
+    LongBatches() {
+        dependencies_.make_engine = [this](const algo::Algorithm& algorithm) {
+            return std::make_unique<SlicedEngine>(algorithm, device_);
+        };
+        loop_ = worker::ScanLoop(dependencies_);
+        mine_for(3, {});
+        reports_.clear();
+    }
+
+    /// A command ends a nap.
+    void mine_for(double seconds, const worker::DropWork& drop) {
+        give(drop);
+        give(work(++jobs_, 0, algo::nonces_in_input));
+        const Instant end = device_.now + from_seconds(seconds);
+        while (device_.now < end) step();
+        device_.now = end;
+    }
+
+    double share_of_full_rate(double seconds) const {
+        return static_cast<double>(total(&worker::Progress::hashes)) / seconds / SlicedEngine::rate;
+    }
+
+    uint64_t jobs_ = 0;
+};
+
+TEST_F(LongBatches, GiveAnExactRateOverOneBatchWithFewWakeUps) {
+    device_.naps = 0;
+    mine_for(5, {});
+    const std::vector<worker::Progress> progress = reported<worker::Progress>();
+    ASSERT_GT(progress.size(), 9);
+    for (size_t i = 2; i < progress.size(); ++i)
+        EXPECT_NEAR(to_seconds(progress[i].at - progress[i - 1].at), 0.497, 0.0021);
+    EXPECT_LT(device_.naps, 5 * 110);
+}
+
+TEST_F(LongBatches, LoseHalfABatchToEachBlockAndKeepTheirProofs) {
+    std::mt19937 random(1);
+    std::exponential_distribution<double> block_time(1 / 5.0);
+    const Instant start = device_.now;
+    for (int block = 0; block < 200; ++block) mine_for(block_time(random), {});
+    EXPECT_NEAR(share_of_full_rate(to_seconds(device_.now - start)), 0.947, 0.01);
+    for (const kernels::Batch& batch : std::span(device_.launched).last(1000)) {
+        ASSERT_EQ(batch.count, SlicedEngine::size);
+        ASSERT_NEAR(batch.filter / 0x1p32 * SlicedEngine::rate, 1, 0.05);
+    }
+}
+
+TEST_F(LongBatches, OutliveJobsThatStayValid) {
+    for (int job = 0; job < 100; ++job) mine_for(0.3, {.spares_oldest_batch = true});
+    EXPECT_GT(share_of_full_rate(30), 0.93);
+    // The batch behind the oldest was not spared.
+    const std::vector<worker::Done> done = reported<worker::Done>();
+    EXPECT_GE(done.size(), 98);
+    for (const kernels::Batch& batch : std::span(device_.launched).last(50))
+        EXPECT_LE(batch.first_nonce, SlicedEngine::size);
+}
+
 TEST(ResultCount, IsNeverFarTooLowByChanceAlone) {
     std::mt19937 random(1);
     for (const double expected : {0.5, 5.0, 30.0, 160.0, 5000.0}) {

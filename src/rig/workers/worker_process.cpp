@@ -16,6 +16,10 @@ constexpr size_t max_tasks = 16;
 /// To open a card or load an algorithm, which may mean that the driver compiles it.
 constexpr Duration set_up_time = std::chrono::seconds(120);
 
+/// Jobs that come this fast, and so many in a row with no work done, starve a card whose batches are long.
+constexpr Duration hasty_job_time = std::chrono::seconds(3);
+constexpr uint64_t most_hasty_drops = 4;
+
 constexpr Duration preparing_log_period = std::chrono::seconds(5);
 
 }  // namespace
@@ -107,6 +111,7 @@ void WorkerProcess::handle(const worker::Progress& progress) {
     counters_.expected += progress.expected;
     counters_.dropped += progress.dropped;
     counters_.batch = progress.batch;
+    if (progress.nonces > 0) hasty_drops_ = 0;
     meter_.add(counters_.reading);
     // While older tasks remain, this may be their progress, and the new algorithm is still to be loaded.
     if (!tasks_.empty() && tasks_.begin()->first >= loading_id_) expect_news_within(options_.stall_time);
@@ -163,12 +168,13 @@ void WorkerProcess::handle(const worker::Failure& failure) {
 void WorkerProcess::top_up() {
     if (phase_ != State::idle || tasks_.size() >= max_tasks) return;
     platform::Channel& channel = child_->channel();
+    std::optional<Task> successor;
     if (std::exchange(work_is_stale_, false) && tasks_.lower_bound(first_live_id_) != tasks_.end()) {
-        channel.send(worker::encode(worker::DropWork{}));
-        first_live_id_ = next_id_;
+        successor = events_.next_task(*this);
+        drop_work(successor ? successor->job : nullptr);
     }
     while (std::distance(tasks_.lower_bound(first_live_id_), tasks_.end()) < tasks_ahead) {
-        std::optional<Task> task = events_.next_task(*this);
+        std::optional<Task> task = successor ? std::exchange(successor, {}) : events_.next_task(*this);
         if (!task) return;
         task->work.id = next_id_++;
         task->work.may_build = !events_.may_build_dataset;
@@ -187,6 +193,19 @@ void WorkerProcess::top_up() {
         channel.send(worker::encode(task->work));
         tasks_.emplace(task->work.id, std::move(*task));
     }
+}
+
+void WorkerProcess::drop_work(const pool::JobPointer& next_job) {
+    const pool::JobPointer& last_job = tasks_.rbegin()->second.job;
+    const bool is_still_valid =
+        next_job && last_job && !next_job->clean && next_job->algorithm == last_job->algorithm;
+    child_->channel().send(worker::encode(worker::DropWork{is_still_valid}));
+    first_live_id_ = next_id_;
+
+    // A card is not to blame for a pool that voids each job before a batch can end.
+    const Instant last_drop = std::exchange(dropped_at_, Clock::now());
+    if (dropped_at_ - last_drop > hasty_job_time) hasty_drops_ = 0;
+    if (++hasty_drops_ > most_hasty_drops) ++counters_.run_id;
 }
 
 void WorkerProcess::expect_news_within(Duration time) {

@@ -92,6 +92,7 @@ private:
     void handle(const worker::Done& done);
     void handle(const worker::Failure& failure);
     void handle(const worker::Cards& /*cards*/) {}
+    void drop_work(const pool::JobPointer& next_job);
     void expect_news_within(Duration time);
     void begin_new_run();
     void heard_nothing();
@@ -114,6 +115,8 @@ private:
     uint64_t next_id_ = 1;
     uint64_t first_live_id_ = 1;  ///< Those before it have been dropped.
     bool work_is_stale_ = false;
+    Instant dropped_at_;
+    uint64_t hasty_drops_ = 0;
     std::string loaded_algorithm_;
     uint64_t loading_id_ = 0;  ///< The task that changed the algorithm, until it has shown progress.
     std::optional<worker::Preparing> preparing_;
