@@ -12,6 +12,7 @@
     FAMILY(quantus) \
     FAMILY(cuckaroo) \
     FAMILY(autolykos) \
+    FAMILY(xelis) \
     // The end of the list.
 // clang-format on
 

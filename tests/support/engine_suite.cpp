@@ -17,6 +17,10 @@ std::vector<std::string> hash_engines(std::string_view backend) {
     return names;
 }
 
+kernels::Setup quick_setup(const algo::Algorithm& algorithm) {
+    return algorithm.family == "xelis" ? kernels::Setup{.constants = {2}} : kernels::Setup{};
+}
+
 std::vector<uint32_t> EngineSuite::scan(const Batch& batch) {
     engine_->launch(batch);
     const kernels::BatchResult result = collect(*engine_);
@@ -50,7 +54,7 @@ TEST_P(EngineSuite, AgreesWithTheReferenceInEachVariant) {
     const Batch batch{header, 0x80000000 - 50, 120, 0x7fffffff};
     for (size_t variant = 0; variant < std::max<size_t>(engine_->variants().size(), 1); ++variant) {
         engine_->use_variant(variant);
-        prepare(*engine_, {});
+        prepare(*engine_, setup_);
         EXPECT_EQ(scan(batch), reference(batch)) << "variant " << variant;
     }
 }

@@ -24,6 +24,9 @@ struct Shape {
 /// One for each kernel of the backend that hashes its input alone: no solver, and none with a dataset.
 std::vector<std::string> hash_engines(std::string_view backend);
 
+/// Empty, unless the algorithm's hash is so long that the suite runs a smaller one.
+kernels::Setup quick_setup(const algo::Algorithm& algorithm);
+
 class EngineSuite : public testing::TestWithParam<std::tuple<std::string, Shape>> {
 public:
     static std::string name(const testing::TestParamInfo<ParamType>& info) {
@@ -31,7 +34,7 @@ public:
     }
 
 protected:
-    void SetUp() override { prepare(*engine_, {}); }
+    void SetUp() override { prepare(*engine_, setup_); }
 
     pow::Bytes random_input(std::mt19937& random) const { return algorithm_.random_input(random, 0); }
     pow::Bytes input_of(uint8_t fill) const {
@@ -46,7 +49,8 @@ protected:
     std::vector<uint32_t> reference(const kernels::Batch& batch) const;
 
     const algo::Algorithm& algorithm_ = algo::find(std::get<0>(GetParam()));
-    std::unique_ptr<algo::Verifier> verifier_ = algorithm_.verifier({});
+    kernels::Setup setup_ = quick_setup(algorithm_);
+    std::unique_ptr<algo::Verifier> verifier_ = algorithm_.verifier(setup_);
     const Shape& shape_ = std::get<1>(GetParam());
     std::unique_ptr<kernels::Engine> engine_ =
         kernels::make_engine(algorithm_.name, shape_.backend, shape_.opened());
