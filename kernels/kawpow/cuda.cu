@@ -1,4 +1,4 @@
-// KawPow's engine. Its kernel comes with each program: see program.hpp.
+// The engine of KawPow's family. Its kernel comes with each program: see program.hpp.
 #include <optional>
 
 #include "cuda/loaded_kernel.cuh"
@@ -21,6 +21,7 @@ public:
 
     double prepare(const Setup& setup) override {
         if (const double built = DagEngine::prepare(setup); built < 1) return built;
+        flavor_ = flavors.at(setup.constants.at(dag::flavor_constant));
         search_.emplace(setup.resources.at(dag::program_resource), "kawpow_search", threads, sizeof(Shared));
         blocks_ = std::min(search_->resident_blocks(), max_blocks_);
         return 1;
@@ -34,16 +35,19 @@ private:
                             batch.filter,
                             dag::Modulus(pages() / 2),
                             d_pieces(),
-                            tally};
+                            tally,
+                            flavor_.padding,
+                            flavor_.has_short_seed};
         search_.value()(stream, blocks_, &arguments);
     }
 
     uint32_t max_blocks_;
     uint32_t blocks_ = 1;
+    Flavor flavor_;
     std::optional<LoadedKernel> search_;
 };
 
-[[maybe_unused]] const bool registered = register_engine<KawpowEngine>("kawpow");
+[[maybe_unused]] const bool registered = register_for_each_flavor<KawpowEngine>();
 
 }  // namespace
 }  // namespace adit::kernels::kawpow

@@ -5,6 +5,7 @@
 
 #include "cuda/cuda_engine.cuh"
 #include "dag/modulus.cuh"
+#include "kawpow/flavors.hpp"
 #include "kawpow/kiss99.cuh"
 #include "primitives/keccak800.cuh"
 
@@ -15,7 +16,8 @@ inline constexpr int blocks_per_multiprocessor = 2;
 inline constexpr uint32_t lanes = 16;
 inline constexpr uint32_t rounds = 64;
 
-using Registers = std::array<uint32_t, 32>;
+template <uint32_t count>
+using Registers = std::array<uint32_t, count>;
 
 struct Arguments {
     dag::InputWords input;
@@ -25,6 +27,8 @@ struct Arguments {
     dag::Modulus entries;
     const uint4* d_dataset;
     Tally tally;
+    Padding padding;
+    bool has_short_seed;
     uint32_t table_mask = 4095;  ///< Hidden from the compiler, which would shift before it masks.
 };
 
@@ -38,38 +42,39 @@ struct Shared {
     uint32_t waiting[16][threads];  ///< Each thread's seed, and then its mix.
 };
 
-/// Fills the state up with the coin's letters, from word `first` on.
-template <int first>
-ADIT_DEVICE void pad_and_permute(uint32_t (&state)[25]) {
-    constexpr char letters[] = "rAVENCOINKAWPOW";
-    ADIT_UNROLL
-    for (int i = first; i < 25; ++i) state[i] = letters[i - first];
-    keccak_f800(state);
-}
-
-ADIT_DEVICE void store_seed(Shared& shared, const dag::InputWords& input, uint32_t nonce) {
+ADIT_DEVICE void store_seed(Shared& shared, const Arguments& arguments, uint32_t nonce) {
     uint32_t state[25];
     ADIT_UNROLL
-    for (int i = 0; i < 10; ++i) state[i] = i == 8 ? nonce : input[i];
-    pad_and_permute<10>(state);
+    for (int i = 0; i < 25; ++i)
+        state[i] = i == 8 ? nonce : i < 10 ? arguments.input[i] : arguments.padding.first[i - 10];
+    keccak_f800(state);
     ADIT_UNROLL
     for (int i = 0; i < 8; ++i) shared.waiting[i][threadIdx.x] = state[i];
+    if (!arguments.has_short_seed) return;
+    shared.waiting[0][threadIdx.x] = swap_bytes(state[1]);
+    shared.waiting[1][threadIdx.x] = swap_bytes(state[0]);
 }
 
-ADIT_DEVICE uint32_t top_word(const Shared& shared) {
+ADIT_DEVICE uint32_t top_word(const Shared& shared, const Arguments& arguments) {
     uint32_t state[25];
     ADIT_UNROLL
-    for (int i = 0; i < 16; ++i) state[i] = shared.waiting[i][threadIdx.x];
-    pad_and_permute<16>(state);
+    for (int i = 0; i < 25; ++i)
+        state[i] = i < 16 ? shared.waiting[i][threadIdx.x] : arguments.padding.last[i - 16];
+    if (arguments.has_short_seed) {
+        ADIT_UNROLL
+        for (int i = 0; i < 18; ++i)
+            state[i] = i < 8 ? arguments.input[i] : shared.waiting[i < 10 ? i - 8 : i - 2][threadIdx.x];
+    }
+    keccak_f800(state);
     return swap_bytes(state[0]);
 }
 
-template <class Program>
+template <uint32_t register_count, class Program>
 ADIT_DEVICE void mix_for(uint32_t owner, Shared& shared, const Arguments& arguments, Program program) {
     const uint32_t lane = threadIdx.x % lanes;
     __syncwarp();  // which also spares each shuffle below a check that the lanes are together
     Kiss99 random(shared.waiting[0][owner], shared.waiting[1][owner], lane, lane);
-    Registers registers;
+    Registers<register_count> registers;
     ADIT_UNROLL
     for (uint32_t& word : registers) word = random.next();
 
@@ -88,7 +93,7 @@ ADIT_DEVICE void mix_for(uint32_t owner, Shared& shared, const Arguments& argume
 }
 
 /// `program(registers, loaded, table)` is one round of one lane.
-template <class Program>
+template <uint32_t register_count, class Program>
 ADIT_DEVICE void search(const Arguments& arguments, Program program) {
     Shared& shared = *shared_memory<Shared>();
     for (uint32_t i = threadIdx.x; i < std::size(shared.table); i += threads)
@@ -97,12 +102,13 @@ ADIT_DEVICE void search(const Arguments& arguments, Program program) {
 
     const Tally& tally = arguments.tally;
     for_each_long_hash(&tally.d_counters->nonces_taken, arguments.count, [&](uint32_t offset, bool real) {
-        store_seed(shared, arguments.input, arguments.first_nonce + offset);
+        store_seed(shared, arguments, arguments.first_nonce + offset);
         ADIT_ROLLED
         for (uint32_t member = 0; member < lanes; ++member)
-            mix_for(threadIdx.x / lanes * lanes + member, shared, arguments, program);
+            mix_for<register_count>(threadIdx.x / lanes * lanes + member, shared, arguments, program);
         __syncwarp();
-        if (top_word(shared) <= arguments.filter && real) tally.report(arguments.first_nonce + offset);
+        if (top_word(shared, arguments) <= arguments.filter && real)
+            tally.report(arguments.first_nonce + offset);
     });
     if (blockIdx.x == 0 && threadIdx.x == 0) tally.results->hashes = arguments.count;
 }

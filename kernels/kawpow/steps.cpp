@@ -7,15 +7,12 @@
 
 namespace adit::kernels::kawpow {
 
-std::vector<Step> steps_of(uint32_t number) {
-    constexpr uint32_t registers = program_registers;
-    constexpr uint32_t math_steps = 18;
-    constexpr uint32_t table_steps = 11;
-
+std::vector<Step> steps_of(const Flavor& flavor, uint32_t number) {
+    const uint32_t registers = flavor.registers;
     Kiss99 random(number, 0, number, 0);
-    std::array<uint32_t, registers> destinations{};
+    std::vector<uint32_t> destinations(registers);
     std::iota(destinations.begin(), destinations.end(), 0);
-    std::array<uint32_t, registers> sources = destinations;
+    std::vector<uint32_t> sources = destinations;
     for (uint32_t i = registers - 1; i > 0; --i) {
         std::swap(destinations[i], destinations[random.next() % (i + 1)]);
         std::swap(sources[i], sources[random.next() % (i + 1)]);
@@ -30,12 +27,13 @@ std::vector<Step> steps_of(uint32_t number) {
         steps.push_back(
             {operation, a, b, destination, static_cast<Step::Merge>(choice % 4), (choice >> 16) % 31 + 1});
     };
-    for (uint32_t step = 0; step < math_steps; ++step) {
-        if (step < table_steps) add(Step::look_up, sources[step], 0);
+    for (uint32_t step = 0; step < flavor.math_steps; ++step) {
+        if (step < flavor.table_steps) add(Step::look_up, sources[step], 0);
         const uint32_t pair = random.next() % (registers * (registers - 1));
         const uint32_t first = pair % registers;
         const uint32_t second = pair / registers + (pair / registers >= first ? 1 : 0);
-        add(static_cast<Step::Operation>(random.next() % Step::look_up), first, second);
+        const uint32_t math = (random.next() % Step::look_up + flavor.math_shift) % Step::look_up;
+        add(static_cast<Step::Operation>(math), first, second);
     }
     for (uint32_t word = 0; word < loaded_words; ++word) add(Step::load, word, 0);
     return steps;

@@ -4,9 +4,10 @@
 #include <cstdint>
 #include <vector>
 
+#include "kawpow/flavors.hpp"
+
 namespace adit::kernels::kawpow {
 
-inline constexpr uint32_t program_registers = 32;
 inline constexpr uint32_t loaded_words = 4;
 
 /// It makes a value, and merges that into a register.
@@ -37,6 +38,6 @@ struct Step {
     uint32_t rotation;  ///< Of the merge.
 };
 
-std::vector<Step> steps_of(uint32_t number);
+std::vector<Step> steps_of(const Flavor& flavor, uint32_t number);
 
 }  // namespace adit::kernels::kawpow

@@ -1,7 +1,8 @@
 // Tells resources.py what only the host code of a module knows. It is built for the emulated card.
 //
-//   resource-probe shared KB      a line for each kernel: its address, and the shared memory that it asks for
-//   resource-probe program N ARCH reads KawPow's frame, and prints it with program N
+//   resource-probe shared KB           a line for each kernel: its address, and the shared memory that it
+//   asks for resource-probe program NAME N ARCH  reads a frame of KawPow's, and prints it with that flavor's
+//   program N
 #include <iostream>
 #include <iterator>
 
@@ -36,7 +37,8 @@ int main(int count, char** words) {
         print_shared_memory(std::stoul(arguments.at(1)) * 1024);
     } else {
         const std::string frame(std::istreambuf_iterator<char>(std::cin), {});
-        std::cout << kernels::kawpow::with_program(frame, std::stoul(arguments.at(1)),
-                                                   std::stoi(arguments.at(2)));
+        const auto& flavor = kernels::kawpow::flavors.at(kernels::kawpow::place_of_flavor(arguments.at(1)));
+        std::cout << kernels::kawpow::with_program(frame, flavor, std::stoul(arguments.at(2)),
+                                                   std::stoi(arguments.at(3)));
     }
 }

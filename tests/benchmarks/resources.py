@@ -26,11 +26,12 @@ def short_name(signature: str) -> str:
 
 
 def kawpow_reports(build: Path, nvcc: str, architectures: list[int]) -> Iterator[str]:
-    for frame in build.glob("objects/kernels/kawpow/ptx/frame.ptx"):
+    for frame in build.glob("objects/kernels/kawpow/ptx/frame-*.ptx"):
+        flavor = "meowpow" if frame.stem == "frame-16" else "progpowz"  # which has the longest programs
         source = build / "program.ptx"
         for architecture in architectures:
             for number in PROGRAMS:
-                probe = [build / "resource-probe", "program", number, architecture]
+                probe = [build / "resource-probe", "program", flavor, number, architecture]
                 source.write_text(output(*probe, text=frame.read_text()))
                 flags = [f"-arch=sm_{architecture}", "--resource-usage", "--cubin"]
                 yield output(nvcc, *flags, source, "-o", build / "program.cubin")

@@ -1,4 +1,4 @@
-// KawPow and Etchash on the emulated card, where an interpreter runs the PTX of each program.
+// KawPow's family and Etchash on the emulated card, where an interpreter runs the PTX of each program.
 #include "dag/dag_engine.cuh"
 #include "kawpow/program.hpp"
 #include "kawpow/search.cuh"
@@ -19,31 +19,42 @@ public:
 
     uint32_t max_batch() const override { return 1000; }
 
+    double prepare(const kernels::Setup& setup) override {
+        flavor_ = kawpow::flavors.at(setup.constants.at(kernels::dag::flavor_constant));
+        number_ = setup.constants.at(kernels::dag::program_constant);
+        return DagEngine::prepare(setup);
+    }
+
 private:
     void enqueue(const kernels::Batch& batch, cudaStream_t /*stream*/, kernels::Tally tally) override {
-        const uint32_t number = algo::dag::Input::unpacked(batch.input).height / 3;
-        const PtxProgram program(
-            kawpow::with_program(PtxProgram::frame(), number, number % 2 == 0 ? 86 : 90));
+        const PtxProgram program(kawpow::with_program(PtxProgram::frame(flavor_.registers), flavor_, number_,
+                                                      number_ % 2 == 0 ? 86 : 90));
         const kawpow::Arguments arguments{kernels::header_words<kernels::dag::InputWords>(batch.input),
                                           batch.first_nonce,
                                           batch.count,
                                           batch.filter,
                                           kernels::dag::Modulus(pages() / 2),
                                           d_pieces(),
-                                          tally};
-        const auto run = [&](kawpow::Registers& registers, uint4 loaded, kawpow::Table table) {
+                                          tally,
+                                          flavor_.padding,
+                                          flavor_.has_short_seed};
+        const auto run = [&](auto& registers, uint4 loaded, kawpow::Table table) {
             PtxProgram::Values values = program.first_values();
-            std::ranges::copy(std::array{loaded.x, loaded.y, loaded.z, loaded.w, table.address, table.mask},
-                              std::ranges::copy(registers, values.begin()).out);
+            const std::array inputs = {loaded.x, loaded.y, loaded.z, loaded.w, table.address, table.mask};
+            std::ranges::copy(registers, std::ranges::copy(inputs, values.begin()).out);
             program.run(values);
-            std::copy_n(values.begin(), registers.size(), registers.begin());
+            std::copy_n(&values[PtxProgram::first_register], registers.size(), registers.begin());
         };
-        emulator::run_grid(1, kawpow::threads, sizeof(kawpow::Shared),
-                           [&] { kawpow::search(arguments, run); });
+        emulator::run_grid(1, kawpow::threads, sizeof(kawpow::Shared), [&] {
+            flavor_.registers == 16 ? kawpow::search<16>(arguments, run) : kawpow::search<32>(arguments, run);
+        });
     }
+
+    kawpow::Flavor flavor_;
+    uint32_t number_ = 0;
 };
 
-[[maybe_unused]] const bool registered = kernels::register_engine<InterpretedKawpow>("kawpow");
+[[maybe_unused]] const bool registered = kawpow::register_for_each_flavor<InterpretedKawpow>();
 
 TEST(EmulatedDag, EtchashAndItsDatasetAgreeWithTheReference) {
     SmallDag dag("etchash", {.shared_bytes = size_t{48} * 1024});
@@ -54,7 +65,15 @@ TEST(EmulatedDag, EtchashAndItsDatasetAgreeWithTheReference) {
 TEST(EmulatedDag, KawpowsProgramsAgreeWithTheReference) {
     SmallDag dag("kawpow", {});
     dag.check_scan(70);
-    for (uint32_t height = 4'685'000; height < 4'685'030; height += 3) dag.check_scan(8, height);
+    for (uint32_t height = 4'685'000; height < 4'685'030; height += 3) dag.check_program_of(height, 8);
+}
+
+TEST(EmulatedDag, KawpowsRelativesAgreeWithTheReference) {
+    for (const char* algorithm : {"firopow", "evrprogpow", "meowpow", "progpowz"}) {
+        SCOPED_TRACE(algorithm);
+        SmallDag dag(algorithm, {}, {}, 131);
+        for (const uint32_t height : {1'440'001, 2'000'055}) dag.check_program_of(height, 8);
+    }
 }
 
 TEST(EmulatedDag, ACardThatIsTooSmallSaysWhatItNeedsAndHas) {
@@ -84,6 +103,8 @@ TEST(DISABLED_AllEpochs, TheReferencesReproduceTheVectors) {
     SKIP_WITHOUT_SHARED_DATA();
     EXPECT_GT(check_dag_records("kawpow", algo::dag::last_epoch), 40U);
     EXPECT_GT(check_dag_records("etchash", algo::dag::last_epoch), 30U);
+    for (const char* algorithm : {"ethash", "firopow", "evrprogpow", "meowpow", "progpowz"})
+        EXPECT_GE(check_dag_records(algorithm, variant_records(algorithm), algo::dag::last_epoch), 2U);
 }
 
 }  // namespace

@@ -12,18 +12,18 @@ namespace adit::emulator {
 
 class PtxProgram {
 public:
-    /// 32 registers, four loaded words, and the table's address and mask.
-    static constexpr uint32_t operands = 38;
+    /// Four loaded words, the table's address and mask, and then the registers.
+    static constexpr uint32_t first_register = 6;
     using Values = std::array<uint32_t, 128>;
 
-    static std::string frame() {
+    static std::string frame(uint32_t registers) {
         std::string mark = "// program:";
-        for (uint32_t i = 0; i < operands; ++i) mark += " %r" + std::to_string(i);
+        for (uint32_t i = 0; i < first_register + registers; ++i) mark += " %r" + std::to_string(i);
         return mark + '\n';
     }
 
     explicit PtxProgram(std::string text) {
-        for (uint32_t i = 0; i < operands; ++i) place_of("%r" + std::to_string(i));
+        for (uint32_t i = 0; i < first_register + 32; ++i) place_of("%r" + std::to_string(i));
         std::erase_if(text, [](char c) { return std::strchr(",;[]", c) != nullptr; });
         std::istringstream lines(text);
         for (std::string line; std::getline(lines, line);) {

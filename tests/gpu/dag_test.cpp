@@ -7,35 +7,45 @@
 namespace adit::test {
 namespace {
 
-std::vector<uint8_t> program_for_card(uint32_t number) {
+namespace kawpow = kernels::kawpow;
+
+std::vector<uint8_t> program_for_card(const kawpow::Flavor& flavor, uint32_t number) {
     static const int architecture = backend::find("cuda")->list().front().architecture;
-    return kernels::kawpow::compile(number, architecture);
+    return kawpow::compile(flavor, number, architecture);
 }
 
-TEST(DagKernels, AgreeWithTheReferenceAtEveryLaunchShape) {
-    const std::vector<uint8_t> program = program_for_card(0);
-    for (const char* algorithm : {"etchash", "kawpow"}) {
-        for (const uint32_t blocks : {UINT32_MAX, 1U}) {
-            SCOPED_TRACE(algorithm);
-            SmallDag dag(algorithm, {.shared_bytes = size_t{48} * 1024, .max_blocks = blocks}, program);
-            dag.check_items();
-            for (const uint32_t count : {1, 31, 33, 600}) dag.check_scan(count);
-        }
+void check_launch_shapes(const char* algorithm, const std::vector<uint8_t>& program) {
+    SCOPED_TRACE(algorithm);
+    for (const uint32_t blocks : {UINT32_MAX, 1U}) {
+        SmallDag dag(algorithm, {.shared_bytes = size_t{48} * 1024, .max_blocks = blocks}, program);
+        dag.check_items();
+        for (const uint32_t count : {1, 31, 33, 600}) dag.check_scan(count);
     }
 }
 
-TEST(DagPrograms, AgreeWithTheReferenceOverThreeHundredPeriods) {
-    constexpr uint32_t first = 1'561'500;
+TEST(DagKernels, AgreeWithTheReferenceAtEveryLaunchShape) {
+    check_launch_shapes("etchash", {});
+    for (const kawpow::Flavor& flavor : kawpow::flavors)
+        check_launch_shapes(flavor.name, program_for_card(flavor, 0));
+}
+
+TEST(DagPrograms, AgreeWithTheReferenceAtSixtyFourHeightsOfEachFlavor) {
+    constexpr uint32_t first = 1'440'000;
+    constexpr uint32_t step = 151;
     const uint32_t at_once = std::thread::hardware_concurrency();
-    SmallDag dag("kawpow", {}, program_for_card(0));
-    for (uint32_t number = first; number < first + 300;) {
-        std::vector<std::future<std::vector<uint8_t>>> programs;
-        programs.reserve(at_once);
-        for (uint32_t i = 0; i < at_once; ++i)
-            programs.push_back(std::async(std::launch::async, program_for_card, number + i));
-        for (auto& program : programs) {
-            dag.use_program(program.get());
-            dag.check_scan(24, 3 * number++ + 2);
+    for (const kawpow::Flavor& flavor : kawpow::flavors) {
+        SCOPED_TRACE(flavor.name);
+        SmallDag dag(flavor.name, {}, program_for_card(flavor, 0));
+        for (uint32_t height = first; height < first + 64 * step;) {
+            std::vector<std::future<std::vector<uint8_t>>> programs;
+            programs.reserve(at_once);
+            for (uint32_t i = 0; i < at_once; ++i)
+                programs.push_back(std::async(std::launch::async, program_for_card, flavor,
+                                              dag.program_number(height + i * step)));
+            for (auto& program : programs) {
+                dag.use_program(program.get());
+                dag.check_scan(24, std::exchange(height, height + step));
+            }
         }
     }
 }

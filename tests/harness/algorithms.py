@@ -29,4 +29,5 @@ DEFAULT_ON_CPU = with_own_kernel(needs_much_memory=False)
 # Each of these has vectors of one form.
 HEADER_HASHES = with_own_kernel(family="bitcoin")
 EQUIHASH = with_own_kernel(family="equihash")
-DAG = with_own_kernel(family="kawpow") + with_own_kernel(family="etchash")
+DAG = ["kawpow", "etchash"]
+KAWPOW_RELATIVES = [name for name in with_own_kernel(family="kawpow") if name not in DAG]

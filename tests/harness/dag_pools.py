@@ -1,4 +1,4 @@
-"""Loopback pools for KawPow and Etchash.
+"""Loopback pools for KawPow's family and Etchash.
 
 They check the form of each share, and `adit hash` checks some whole.
 """
@@ -21,6 +21,7 @@ SEEDS = [
     "582b06447f087674bcc0a32a19961e77dafb9e17955792f79ec8936e3d9742fc",
     "6d29f6dd1270e49744bd5377ec86395b2de2abbe54bae16281b8e39b35538dcd",
 ]
+EPOCH_LENGTHS = {"kawpow": 7500, "firopow": 1300, "evrprogpow": 12000, "meowpow": 7500}  # or else 30,000
 
 
 @dataclass
@@ -68,7 +69,7 @@ class DagPool(Pool):
     def notify(self, clean: bool = False, work: int = 0) -> DagJob:
         with self._lock:
             header = sha256d(b"%d %d" % (self.height, work)).hex()
-            seed = self.seed or SEEDS[self.height // (7500 if self.dialect == "kawpow" else 30000)]
+            seed = self.seed or SEEDS[self.height // EPOCH_LENGTHS.get(self.algorithm, 30000)]
             name = header if self.dialect == "eth_proxy" else f"job {len(self._jobs)}"
             job = DagJob(name, header, self.height, int(2**256 / self.hashes_per_share), time.monotonic())
             self._jobs[name] = job
@@ -83,7 +84,7 @@ class DagPool(Pool):
             elif self.dialect == "stratum1":
                 self.call("mining.notify", name, f"0x{header}", f"0x{seed}", f"0x{job.target:064x}", True)
             else:
-                self.send(id=0, jsonrpc="2.0", result=[f"0x{header}", f"0x{seed}", hex(job.target)])
+                self._send_work(job, seed)
             return job
 
     def move_to(self, height: int) -> DagJob:
@@ -95,6 +96,9 @@ class DagPool(Pool):
         flags = ["-a", self.algorithm, "--height", job.height, "--nonce", share.nonce]
         digest, mix = run(RELEASE, "hash", *flags, job.header_hash, check=True).stdout.split()
         assert int(digest, 16) <= job.target and share.mix in (None, mix)
+
+    def _send_work(self, job: DagJob, seed: str) -> None:
+        self.send(id=0, jsonrpc="2.0", result=[f"0x{job.header_hash}", f"0x{seed}", hex(job.target)])
 
     def _subscription(self) -> Any:
         return self.subscription or [

@@ -16,6 +16,10 @@ def records(algorithm: str, kind: str) -> list[dict]:
     return chosen
 
 
+def variant_records(variant: str) -> list[dict]:
+    return [record for record in records("ethash-progpow-variants", "hash") if record["variant"] == variant]
+
+
 def check_scan_vectors(algorithm: str, *flags: str, reach: int = 2**32) -> None:
     """Only within `reach` of the nonce whose hash is just the target."""
     for scan in records(algorithm, "scan"):

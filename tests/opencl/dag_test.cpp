@@ -42,14 +42,19 @@ INSTANTIATE_TEST_SUITE_P(Shapes, OpenclDag, testing::ValuesIn(device_shapes),
 void check_programs(uint32_t first, uint32_t count) {
     const auto device = open_device();
     SmallDag dag("kawpow", {.context = device.get()});
-    for (uint32_t number = first; number < first + count; ++number) {
-        dag.use_program_number(number);
-        dag.check_scan(24, 3 * number + 2);
-    }
+    for (uint32_t number = first; number < first + count; ++number) dag.check_program_of(3 * number + 2, 24);
 }
 
 TEST(OpenclKawpow, FollowsItsPrograms) {
     check_programs(1'561'500, 2);
+}
+
+TEST(OpenclKawpow, HasItsRelativesToo) {
+    const auto device = open_device();
+    for (const char* algorithm : {"firopow", "evrprogpow", "meowpow", "progpowz"}) {
+        SCOPED_TRACE(algorithm);
+        SmallDag(algorithm, {.context = device.get()}).check_scan(40);
+    }
 }
 
 class NotingCache final : public kernels::opencl::ProgramCache {

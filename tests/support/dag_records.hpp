@@ -1,4 +1,4 @@
-// Holds the references of KawPow and Etchash to the vectors.
+// Holds the references of KawPow's family and Etchash to the vectors.
 #pragma once
 
 #include <map>
@@ -28,17 +28,20 @@ inline void check_dag_record(const algo::dag::DagAlgorithm& algorithm, pow::Byte
     EXPECT_TRUE(pow::Target(pow::reversed(hash256(record.at("target")))).is_met_by(proof.number())) << record;
 }
 
+inline std::vector<Json> variant_records(const char* variant) {
+    std::vector<Json> all = records("ethash-progpow-variants", "hash");
+    std::erase_if(all, [&](const Json& record) { return record.at("variant") != variant; });
+    return all;
+}
+
 /// Each epoch takes seconds. Gives the number of records that it has checked.
-inline size_t check_dag_records(const char* algorithm, uint32_t last_epoch) {
+inline size_t check_dag_records(const char* algorithm, const std::vector<Json>& all, uint32_t last_epoch) {
     const algo::dag::Rule& rule = algo::dag::DagAlgorithm::of(algo::find(algorithm)).rule;
     const auto earlier = [](const algo::dag::Epoch& a, const algo::dag::Epoch& b) {
         return std::tie(a.number, a.seed_steps) < std::tie(b.number, b.seed_steps);
     };
     std::map<algo::dag::Epoch, std::vector<Json>, decltype(earlier)> by_epoch;
-    for (const char* kind : {"epoch", "hash", "real"}) {
-        for (const Json& record : records(algorithm, kind))
-            by_epoch[rule.epoch_at(record.at("height"))].push_back(record);
-    }
+    for (const Json& record : all) by_epoch[rule.epoch_at(record.at("height"))].push_back(record);
     size_t checked = 0;
     for (const auto& [epoch, its_records] : by_epoch) {
         if (epoch.number > last_epoch) break;
@@ -51,6 +54,13 @@ inline size_t check_dag_records(const char* algorithm, uint32_t last_epoch) {
         checked += its_records.size();
     }
     return checked;
+}
+
+inline size_t check_dag_records(const char* algorithm, uint32_t last_epoch) {
+    std::vector<Json> all;
+    for (const char* kind : {"epoch", "hash", "real"})
+        std::ranges::copy(records(algorithm, kind), std::back_inserter(all));
+    return check_dag_records(algorithm, all, last_epoch);
 }
 
 }  // namespace adit::test

@@ -1,12 +1,14 @@
 #pragma once
 
 #include "algo/dag/algorithm.hpp"
+#include "dag/setup.hpp"
+#include "kawpow/flavors.hpp"
 #include "support/engines.hpp"
 #include "support/shared_data.hpp"
 
 namespace adit::test {
 
-/// A card's engine for KawPow or Etchash, and the reference, on a small made-up dataset.
+/// A card's engine for Etchash or one of KawPow's family, and the reference, on a small made-up dataset.
 class SmallDag {
 public:
     /// `program` is for a CUDA kernel that is compiled while mining. Options with a context are OpenCL's.
@@ -29,9 +31,21 @@ public:
     void use_program_number(uint32_t number) { prepare(*engine_, setup(number)); }
 
     kernels::Setup setup(uint32_t number) const {
-        return {{pages, parents, number}, {light_cache_, program_}};
+        return {{pages, parents, number, kernels::kawpow::place_of_flavor(algorithm_.kernel)},
+                {light_cache_, program_}};
     }
     kernels::Engine& engine() const { return *engine_; }
+
+    /// For an engine that builds its own program.
+    void check_program_of(uint32_t height, uint32_t count) {
+        use_program_number(program_number(height));
+        check_scan(count, height);
+    }
+
+    uint32_t program_number(uint32_t height) const {
+        return algorithm_.needs(algo::dag::Input{.height = height}.packed())
+            .constants.at(kernels::dag::program_constant);
+    }
 
     void check_items() const {
         constexpr size_t size = algo::dag::row_bytes;

@@ -114,6 +114,58 @@ TEST_F(KawpowStratum, IgnoresAJobThatIsMalformed) {
     EXPECT_THAT(notices_, testing::ElementsAre(HasSubstr("height"), HasSubstr("target")));
 }
 
+TEST_F(KawpowStratum, TakesEitherSeedOnceFirosDatasetIsFixed) {
+    settings_.algorithm = &algo::find("firopow");
+    connect();
+    log_in();
+    for (const uint32_t steps : {650, 1107}) notify("00", 1'440'000, steps);
+    EXPECT_EQ(jobs_.size(), 2U);
+    EXPECT_TRUE(notices_.empty());
+    notify("00", 1'440'000, 192);
+    EXPECT_THAT(failure_, HasSubstr("unknown to firopow at the height 1440000"));
+}
+
+class ZanoProxy : public SessionFixture {
+protected:
+    ZanoProxy() : SessionFixture("progpowz") { feed(R"({"jsonrpc":"2.0","id":1,"result":true})"); }
+
+    void send_work(const Json& height, uint32_t seed_steps = 130) {
+        const Json work = {std::string("0x") + dag_header, "0x" + seed_after(seed_steps),
+                           "0x00000000" + std::string(56, 'f'), height};
+        feed(Json{{"jsonrpc", "2.0"}, {"result", work}}.dump());
+    }
+};
+
+TEST_F(ZanoProxy, ReadsTheHeightAsHexAndNamesTheRigOnItsOwn) {
+    EXPECT_EQ(sent_.at(0).at("params").at(0), "WALLET");
+    send_work("0x00000000003b8292");
+    ASSERT_EQ(jobs_.size(), 1U);
+    EXPECT_EQ(jobs_[0]->height, 3'900'050U);
+    EXPECT_NEAR(jobs_[0]->difficulty, 0x1p32, 1);
+    ASSERT_TRUE(session_->submit(dag_share(jobs_[0]), now_));
+    EXPECT_EQ(sent_.back().at("method"), "eth_submitWork");
+    EXPECT_EQ(sent_.back().at("worker"), "rig");
+}
+
+TEST_F(ZanoProxy, WaitsWhileTheNodeHasNoWork) {
+    feed(R"({"jsonrpc":"2.0","id":2,"result":[]})");
+    send_work("0x00000000003b8292");
+    feed(R"({"jsonrpc":"2.0","result":[]})");
+    EXPECT_FALSE(session_->submit(dag_share(jobs_.at(0)), now_));
+    send_work("0x00000000003b8293");
+    EXPECT_EQ(jobs_.back()->height, 3'900'051U);
+    EXPECT_TRUE(failure_.empty());
+}
+
+TEST_F(ZanoProxy, IgnoresWorkWithNoHeightAndRefusesAnAbsurdOne) {
+    for (const Json& height : {Json(), Json("0xzz"), Json("0x1" + std::string(16, '0'))}) send_work(height);
+    EXPECT_THAT(notices_, testing::ElementsAre(HasSubstr("a job whose height is no whole number")));
+    send_work("0x3b8292");
+    EXPECT_EQ(jobs_.size(), 1U);
+    send_work("0xffffffff003b8292");
+    EXPECT_THAT(failure_, HasSubstr("progpowz is mined up to 61439999"));
+}
+
 class EtchashStratum : public SessionFixture {
 protected:
     EtchashStratum() : SessionFixture("etchash") {}

@@ -61,6 +61,26 @@ TEST(Epochs, OfTodayFollowTheClockUnlessItIsFarOut) {
     EXPECT_EQ(rule.height_at(int64_t{1} << 40), rule.last_height());
 }
 
+TEST(Epochs, OfKawpowsRelativesFollowTheirOwnRules) {
+    const auto mib_at = [](const char* algorithm, uint32_t height) {
+        const algo::dag::Rule& rule = dag_rule(algorithm);
+        return (rule.shape_of(rule.epoch_at(height)).pages + 4096) / 8192;
+    };
+    EXPECT_EQ(mib_at("firopow", 1'205'099), 1536U + 8 * 926);
+    for (const uint32_t height : {1'205'100U, dag_rule("firopow").last_height()}) {
+        EXPECT_EQ(mib_at("firopow", height), 1536U + 8 * 650);
+        EXPECT_EQ(dag_rule("firopow").epoch_at(height).seed_steps, 650U);
+        EXPECT_FALSE(
+            algo::find("firopow").resources(algo::dag::Input{.height = height}.packed(), {}).at(0).next);
+    }
+    EXPECT_EQ(mib_at("evrprogpow", 12'000), 3072U + 8);
+    EXPECT_EQ(mib_at("meowpow", 824'999), 1024U + 8 * 109);
+    EXPECT_EQ(mib_at("meowpow", 825'000), 1024U + 8 * 440);
+    EXPECT_EQ(dag_rule("meowpow").epoch_at(825'000).seed_steps, 110U);
+    EXPECT_EQ(mib_at("meowpow", dag_rule("meowpow").last_height()), 1024U + 8 * 2044);
+    EXPECT_EQ(mib_at("ethw", 25'500'000), 1024U + 8 * 850);
+}
+
 TEST(DagDemoPool, GivesACompilerThreeMinutesForAProgram) {
     const auto dialect = algo::find("kawpow").demo_dialect();
     std::mt19937 random{1};

@@ -1,4 +1,4 @@
-// KawPow on OpenCL. The card's runtime builds the kernel anew for each program.
+// KawPow's family on OpenCL. The card's runtime builds the kernel anew for each program.
 #include "dag/opencl/search_engine.hpp"
 #include "kawpow/steps.hpp"
 
@@ -47,12 +47,23 @@ std::string statement_of(const Step& step) {
     return into + " = rotate_left(" + into + ", " + std::to_string(left) + ") ^ " + value + ";";
 }
 
-opencl::Source source_for(const opencl::Variant& variant, size_t pieces, uint32_t number) {
-    opencl::Source source =
-        dag::PiecedDataset::source(variant, "kawpow", pieces).define("PROGRAM_NUMBER", number);
+std::string list_macro(const std::string& name, std::span<const uint32_t> words) {
+    std::string text = "#define " + name;
+    for (const uint32_t word : words) text += " " + std::to_string(word) + "U,";
+    return text + "\n";
+}
+
+opencl::Source source_for(const opencl::Variant& variant, size_t pieces, const Flavor& flavor,
+                          uint32_t number) {
+    opencl::Source source = dag::PiecedDataset::source(variant, flavor.name, pieces)
+                                .define("PROGRAM_NUMBER", number)
+                                .define("REGISTERS", flavor.registers)
+                                .define("HAS_SHORT_SEED", flavor.has_short_seed ? 1 : 0);
+    source.text +=
+        list_macro("FIRST_PADDING", flavor.padding.first) + list_macro("LAST_PADDING", flavor.padding.last);
     source.is_lasting = false;
     source.text += "#define PROGRAM";
-    for (const Step& step : steps_of(number)) source.text += " \\\n" + statement_of(step);
+    for (const Step& step : steps_of(flavor, number)) source.text += " \\\n" + statement_of(step);
     source.text += "\n";
     return source.include("kawpow/opencl/search.cl");
 }
@@ -62,6 +73,7 @@ public:
     explicit OpenclKawpow(const EngineOptions& options) : SearchEngine(options, choices(), 2) {}
 
     double prepare(const Setup& setup) override {
+        flavor_ = flavors.at(setup.constants.at(dag::flavor_constant));
         const double done = SearchEngine::prepare(setup);
         next_ = {setup.constants.at(dag::program_constant) + 1,
                  std::chrono::steady_clock::now() + before_building_ahead};
@@ -75,28 +87,31 @@ private:
     };
 
     opencl::Source search_source(const Setup& setup) const override {
-        return source_for(variant(), pieces(), setup.constants.at(dag::program_constant));
+        return source_for(variant(), pieces(), flavor_, setup.constants.at(dag::program_constant));
     }
 
     void enqueue(const Batch& batch, const opencl::Buffer& d_report) override {
         SearchEngine::enqueue(batch, d_report);
         if (!next_ || std::chrono::steady_clock::now() < next_->build_at) return;
-        programs().build_ahead(source_for(variant(), pieces(), next_->number));
+        programs().build_ahead(source_for(variant(), pieces(), flavor_, next_->number));
         next_.reset();
     }
 
+    Flavor flavor_;
     std::optional<NextProgram> next_;
 };
 
 std::vector<opencl::Source> sources(const opencl::Properties& device) {
     constexpr uint32_t recent_program = 1'561'500;
     std::vector<opencl::Source> all;
-    for (const opencl::Variant& variant : variants_for(device, choices()))
-        all.push_back(source_for(variant, OpenclKawpow::usual_pieces, recent_program));
+    for (const opencl::Variant& variant : variants_for(device, choices())) {
+        for (const Flavor& flavor : flavors)
+            all.push_back(source_for(variant, OpenclKawpow::usual_pieces, flavor, recent_program));
+    }
     return all;
 }
 
-[[maybe_unused]] const bool registered[] = {register_engine<OpenclKawpow>("kawpow"),
+[[maybe_unused]] const bool registered[] = {register_for_each_flavor<OpenclKawpow>(),
                                             opencl::register_sources(sources)};
 
 }  // namespace

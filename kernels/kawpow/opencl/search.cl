@@ -1,6 +1,6 @@
-// All of KawPow but its program, which the host defines as PROGRAM. A work item has the two Keccaks of a
-// nonce, and a team of 16 mixes for each of its members in turn. What has to wait meanwhile lies in local
-// memory, which leaves the registers to the program.
+// All of KawPow but its program, which the host defines as PROGRAM beside the flavor's constants. A work item
+// has the two Keccaks of a nonce, and a team of 16 mixes for each of its members in turn. What has to wait
+// meanwhile lies in local memory, which leaves the registers to the program.
 
 #define TEAM 16
 #define ROUNDS 64
@@ -23,16 +23,8 @@ INLINE uint rotate_right(uint x, uint bits) {
     return x >> (bits & 31) | x << (-bits & 31);
 }
 
-constant uint letters[15] = {'r', 'A', 'V', 'E', 'N', 'C', 'O', 'I', 'N', 'K', 'A', 'W', 'P', 'O', 'W'};
-
-/// Fills the state up with the coin's letters, from word `first` on.
-INLINE void pad_and_permute(uint* state, uint first) {
-    UNROLL
-    for (uint i = 0; i < 15; ++i) {
-        if (first + i < 25) state[first + i] = letters[i];
-    }
-    keccak_f800(state);
-}
+constant uint first_padding[15] = {FIRST_PADDING};
+constant uint last_padding[9] = {LAST_PADDING};
 
 /// With the generator KISS99.
 INLINE void fill_registers(uint* r, uint first, uint second, uint lane) {
@@ -41,7 +33,7 @@ INLINE void fill_registers(uint* r, uint first, uint second, uint lane) {
     uint j = fnv1a(w, lane);
     uint c = fnv1a(j, lane);
     UNROLL
-    for (uint i = 0; i < 32; ++i) {
+    for (uint i = 0; i < REGISTERS; ++i) {
         z = 36969 * (z & 0xffff) + (z >> 16);
         w = 18000 * (w & 0xffff) + (w >> 16);
         j ^= j << 17;
@@ -57,7 +49,7 @@ INLINE void fill_registers(uint* r, uint first, uint second, uint lane) {
 INLINE void mix_for(uint owner, local Shared* shared, Modulus entries, local uint* scratch,
                     DATASET_PARAMETERS) {
     const uint lane = own_id() % TEAM;
-    uint r[32];
+    uint r[REGISTERS];
     fill_registers(r, shared->waiting[0][owner], shared->waiting[1][owner], lane);
     ROLLED
     for (uint round = 0; round < ROUNDS; ++round) {
@@ -67,7 +59,7 @@ INLINE void mix_for(uint owner, local Shared* shared, Modulus entries, local uin
     }
     uint folded = FNV_BASIS;
     UNROLL
-    for (uint i = 0; i < 32; ++i) folded = fnv1a(folded, r[i]);
+    for (uint i = 0; i < REGISTERS; ++i) folded = fnv1a(folded, r[i]);
     const uint partner = from_lane(folded, lane ^ 8, TEAM, scratch);
     if (lane < 8) shared->waiting[8 + lane][owner] = fnv1a(fnv1a(FNV_BASIS, folded), partner);
 }
@@ -81,7 +73,14 @@ KERNEL void search(Input input, uint first_nonce, uint count, uint filter, globa
     uint state[25];
     UNROLL
     for (uint i = 0; i < 10; ++i) state[i] = i == 8 ? first_nonce + get_global_id(0) : input.words[i];
-    pad_and_permute(state, 10);
+    UNROLL
+    for (uint i = 0; i < 15; ++i) state[10 + i] = first_padding[i];
+    keccak_f800(state);
+#if HAS_SHORT_SEED
+    const uint upper_seed = swap_bytes(state[0]);
+    state[0] = swap_bytes(state[1]);
+    state[1] = upper_seed;
+#endif
     UNROLL
     for (uint i = 0; i < 8; ++i) shared.waiting[i][own_id()] = state[i];
     BARRIER;
@@ -92,8 +91,17 @@ KERNEL void search(Input input, uint first_nonce, uint count, uint filter, globa
     BARRIER;
 
     UNROLL
+    for (uint i = 0; i < 9; ++i) state[16 + i] = last_padding[i];
+#if HAS_SHORT_SEED
+    UNROLL
+    for (uint i = 0; i < 8; ++i) state[i] = input.words[i];
+    UNROLL
+    for (uint i = 0; i < 10; ++i) state[8 + i] = shared.waiting[i < 2 ? i : i + 6][own_id()];
+#else
+    UNROLL
     for (uint i = 0; i < 16; ++i) state[i] = shared.waiting[i][own_id()];
-    pad_and_permute(state, 16);
+#endif
+    keccak_f800(state);
     if (swap_bytes(state[0]) <= filter && get_global_id(0) < count)
         report(results, first_nonce + get_global_id(0), false);
 }

@@ -4,7 +4,7 @@
 
 namespace adit::kernels::kawpow {
 
-std::vector<uint8_t> compile(uint32_t /*number*/, int /*architecture*/) {
+std::vector<uint8_t> compile(const Flavor& /*flavor*/, uint32_t /*number*/, int /*architecture*/) {
     throw DeviceError(
         "KawPow needs NVIDIA's static PTX compiler, and this build has none; install the whole CUDA toolkit "
         "or micromamba, and run 'make demo'",

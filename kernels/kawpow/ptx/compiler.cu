@@ -3,17 +3,22 @@
 #include "engine.hpp"
 #include "kawpow/program.hpp"
 
-asm(".pushsection .rodata\n"
-    "kawpow_frame: .incbin \"" ADIT_KAWPOW_FRAME
-    "\"\n"
-    ".byte 0\n"
-    ".popsection");
-extern "C" const char kawpow_frame[];
+#define ADIT_EMBED_FRAME(registers)                                                       \
+    asm(".pushsection .rodata\n"                                                          \
+        "kawpow_frame_" #registers ": .incbin \"" ADIT_KAWPOW_FRAMES "/frame-" #registers \
+        ".ptx\"\n"                                                                        \
+        ".byte 0\n"                                                                       \
+        ".popsection");                                                                   \
+    extern "C" const char kawpow_frame_##registers[]
+
+ADIT_EMBED_FRAME(16);
+ADIT_EMBED_FRAME(32);
 
 namespace adit::kernels::kawpow {
 
-std::vector<uint8_t> compile(uint32_t number, int architecture) {
-    const std::string ptx = with_program(kawpow_frame, number, architecture);
+std::vector<uint8_t> compile(const Flavor& flavor, uint32_t number, int architecture) {
+    const std::string ptx = with_program(flavor.registers == 16 ? kawpow_frame_16 : kawpow_frame_32, flavor,
+                                         number, architecture);
     const std::string name = "sm_" + std::to_string(architecture);
     const std::array options = {"--gpu-name", name.c_str()};
 
@@ -22,8 +27,9 @@ std::vector<uint8_t> compile(uint32_t number, int architecture) {
     const std::unique_ptr<nvPTXCompilerHandle, decltype(destroy)> owner(&compiler, destroy);
     const auto check = [&](nvPTXCompileResult result) {
         if (result == NVPTXCOMPILE_SUCCESS) return;
-        throw DeviceError("this build cannot compile KawPow for " + name + " (PTX compiler error " +
-                              std::to_string(result) + "); build adit on this machine, with a newer CUDA",
+        throw DeviceError(std::string("this build cannot compile ") + flavor.name + " for " + name +
+                              " (PTX compiler error " + std::to_string(result) +
+                              "); build adit on this machine, with a newer CUDA",
                           true);
     };
     check(nvPTXCompilerCreate(&compiler, ptx.size(), ptx.c_str()));

@@ -6,26 +6,21 @@
 namespace adit::algo::dag {
 
 /// Its heights stay in the first epoch, whose seed is all zeros.
-class DagDemoPool : public demo::StandardDialect {
+class DemoChain {
 public:
-    /// `subscriptions` is what comes before the extranonce.
-    DagDemoPool(const DagAlgorithm& algorithm, const demo::Json& subscriptions, Retarget retarget)
-        : StandardDialect(demo::Json::array({subscriptions, to_hex(prefix())}), retarget),
-          heights_(algorithm.rule.epoch_length),
-          verifier_(algorithm, Input{}.packed()) {}
+    explicit DemoChain(const DagAlgorithm& algorithm)
+        : heights_(algorithm.rule.epoch_length), verifier_(algorithm, Input{}.packed()) {}
 
-    std::unique_ptr<pool::Job> make_job(std::mt19937& random, uint32_t number) const final {
+    std::unique_ptr<pool::Job> make_job(std::mt19937& random, uint32_t number) const {
         auto job = std::make_unique<Job>();
-        job->extranonce = {prefix(), 0};
+        job->extranonce = {demo::StandardDialect::prefix(), 0};
         job->height = number / jobs_per_block % heights_;
         fill_randomly(job->header_hash, random);
         return job;
     }
 
-protected:
-    Proof prove(const pool::Job& job, uint64_t nonce) const {
-        return verifier_->hash(Input{Job::of(job).header_hash, nonce, job.height}.packed(),
-                               {static_cast<uint32_t>(nonce)});
+    Proof prove(const Input& input) const {
+        return verifier_->hash(input.packed(), {static_cast<uint32_t>(input.nonce)});
     }
 
 private:
@@ -34,6 +29,26 @@ private:
 
     uint32_t heights_;
     StandaloneVerifier verifier_;
+};
+
+class DagDemoPool : public demo::StandardDialect {
+public:
+    /// `subscriptions` is what comes before the extranonce.
+    DagDemoPool(const DagAlgorithm& algorithm, const demo::Json& subscriptions, Retarget retarget)
+        : StandardDialect(demo::Json::array({subscriptions, to_hex(prefix())}), retarget),
+          chain_(algorithm) {}
+
+    std::unique_ptr<pool::Job> make_job(std::mt19937& random, uint32_t number) const final {
+        return chain_.make_job(random, number);
+    }
+
+protected:
+    Proof prove(const pool::Job& job, uint64_t nonce) const {
+        return chain_.prove({Job::of(job).header_hash, nonce, job.height});
+    }
+
+private:
+    DemoChain chain_;
 };
 
 }  // namespace adit::algo::dag

@@ -42,6 +42,13 @@ Target read_target(const pool::Json& value) {
                            "a job whose target is zero, or not hex of up to 32 bytes");
 }
 
+uint32_t height_of_seed(const pool::Session& session, const Hash256& seed) {
+    const auto& algorithm = DagAlgorithm::of(*session.settings().algorithm);
+    if (const std::optional<uint32_t> height = algorithm.rule.height_of_seed(seed)) return *height;
+    throw pool::PoolFailure{formatted("its job has the seed {}, which is unknown to {}; check algo",
+                                      to_hex(seed), algorithm.name)};
+}
+
 std::string nonce_digits(const pool::Share& share) {
     return formatted(
         "{:016x}", Input::unpacked(share.job->input(share.extranonce2)).with_lower_nonce(share.nonce).nonce);

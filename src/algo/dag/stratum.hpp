@@ -28,6 +28,9 @@ pool::Extranonce random_extranonce();
 Hash256 read_hash(const pool::Json& value);
 Target read_target(const pool::Json& value);
 
+/// The first height of the seed's epoch, for a `DagAlgorithm`. Throws a PoolFailure if it has no such epoch.
+uint32_t height_of_seed(const pool::Session& session, const Hash256& seed);
+
 /// 16 digits.
 std::string nonce_digits(const pool::Share& share);
 

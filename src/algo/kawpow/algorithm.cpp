@@ -1,59 +1,54 @@
 #include "algo/kawpow/algorithm.hpp"
 
-#include "algo/kawpow/reference/kawpow.hpp"
 #include "kawpow/program.hpp"
 #include "platform/text.hpp"
 
 namespace adit::algo::kawpow {
-namespace {
 
-/// Blocks with the same program.
-constexpr uint32_t period = 3;
-
-ResourceKey program_key(uint32_t number, int architecture) {
-    return {.kind = "program",
-            .id = formatted("kawpow-program:{}:{}", number, architecture),
-            .label = "its program"};
-}
-
-}  // namespace
-
-Family algorithms() {
-    Family family;
-    family.push_back(std::make_unique<Kawpow>(
-        // Its pools take 0xff * 2^216 for the target of difficulty 1.
-        AlgorithmInfo{.name = "kawpow",
-                      .aliases = {"ravencoin", "rvn"},
-                      .difficulty_multiplier = double{0xff00} / 0xffff},
-        dag::Rule{.epoch_length = 7500, .parents = 512, .known_height = 4'685'000, .seconds_per_block = 60},
-        // Ravencoin's block 1,220,400
-        "3afceaa95517c5d22961050a93258646fa50f1e6bafbdf09f3d233f4a92675586d554b2000004c50309f1200"));
-    return family;
-}
+Kawpow::Kawpow(AlgorithmInfo info, const Chain& chain)
+    : DagAlgorithm(std::move(info), chain.rule, chain.known_block), chain_(chain) {}
 
 dag::Result Kawpow::hash(const dag::Dataset& dataset, const dag::Input& input) const {
-    return kawpow::hash(dataset, input, input.height / period);
+    return kawpow::hash(chain_.parameters, dataset, input);
+}
+
+KnownAnswer Kawpow::known_answer() const {
+    KnownAnswer known = DagAlgorithm::known_answer();
+    known.target = read_target(chain_.known_hash);
+    return known;
+}
+
+uint32_t Kawpow::program_number(ByteView input) const {
+    return dag::Input::unpacked(input).height / chain_.parameters.period;
 }
 
 Needs Kawpow::needs(ByteView input) const {
     Needs all = DagAlgorithm::needs(input);
-    all.constants.push_back(dag::Input::unpacked(input).height / period);
+    all.constants.push_back(program_number(input));
+    all.constants.push_back(kernels::kawpow::place_of_flavor(kernel));
     return all;
 }
 
 std::vector<ResourceNeed> Kawpow::resources(ByteView input, const backend::DeviceInfo& device) const {
     std::vector<ResourceNeed> all = DagAlgorithm::resources(input, device);
     if (device.backend != "cuda") return all;
-    const uint32_t number = dag::Input::unpacked(input).height / period;
-    all.push_back({program_key(number, device.architecture), program_key(number + 1, device.architecture)});
+    const auto key_of = [&](uint32_t number) {
+        return ResourceKey{.kind = "program",
+                           .id = formatted("{}-program:{}:{}", kernel, number, device.architecture),
+                           .label = "its program"};
+    };
+    all.push_back({key_of(program_number(input)), key_of(program_number(input) + 1)});
     return all;
 }
 
 Bytes Kawpow::make_resource(const std::string& id) const {
+    namespace tuned = kernels::kawpow;
     const std::vector<std::string> parts = platform::split(id, ':');
-    if (parts.size() != 3 || parts[0] != "kawpow-program") return DagAlgorithm::make_resource(id);
-    return kernels::kawpow::compile(platform::parse_number(parts[1], 0U, UINT32_MAX),
-                                    platform::parse_number(parts[2], 0, INT32_MAX));
+    if (parts.size() != 3 || parts[0] != formatted("{}-program", kernel))
+        return DagAlgorithm::make_resource(id);
+    return tuned::compile(tuned::flavors.at(tuned::place_of_flavor(kernel)),
+                          platform::parse_number(parts[1], 0U, UINT32_MAX),
+                          platform::parse_number(parts[2], 0, INT32_MAX));
 }
 
 }  // namespace adit::algo::kawpow

@@ -1,5 +1,5 @@
-// KawPow's stratum. A job is [id, header, seed, target, clean, height, bits].
-#include "algo/dag/stratum.hpp"
+// The dialects of KawPow's family. Each job names its height.
+#include "algo/dag/eth_proxy.hpp"
 #include "algo/kawpow/algorithm.hpp"
 #include "platform/format.hpp"
 #include "platform/version.hpp"
@@ -12,6 +12,31 @@ namespace {
 using pool::element;
 using pool::Json;
 
+/// The height decides how much memory the cards and the host will be asked for. A seed of another epoch
+/// casts doubt on it, but one of no epoch says nothing.
+uint32_t checked_height(pool::Session& session, std::optional<uint64_t> given, const Hash256& seed) {
+    const uint64_t height = pool::or_ignore(given, "a job whose height is no whole number");
+    const auto& algorithm = dag::DagAlgorithm::of(*session.settings().algorithm);
+    if (height > algorithm.last_height) {
+        throw pool::PoolFailure{formatted("its job is for the height {}, and {} is mined up to {}", height,
+                                          algorithm.name, algorithm.last_height)};
+    }
+    const auto checked = static_cast<uint32_t>(height);
+    const std::optional<uint32_t> steps = dag::steps_of_seed(seed);
+    // miningcore goes on stepping Firo's seed, although its dataset no longer changes.
+    if (steps == algorithm.rule.epoch_at(checked).seed_steps ||
+        steps == checked / algorithm.rule.epoch_length)
+        return checked;
+    if (steps) {
+        throw pool::PoolFailure{
+            formatted("its job has the seed {}, which is unknown to {} at the height {}; check algo",
+                      to_hex(seed), algorithm.name, height)};
+    }
+    session.warn_once("seed", "its job has a seed of no epoch; going by the job's height");
+    return checked;
+}
+
+/// A job is [id, header, seed, target, clean, height, bits].
 class Stratum final : public pool::StandardDialect {
 public:
     using StandardDialect::StandardDialect;
@@ -38,29 +63,8 @@ private:
         const Hash256 seed = dag::read_hash(element(parameters, 2));
         const Target target = dag::read_target(element(parameters, 3));
         job->clean = pool::read_clean_flag(element(parameters, 4));
-        job->height = checked_height(pool::or_ignore(pool::quirks::whole_number(element(parameters, 5)),
-                                                     "a job whose height is no whole number"),
-                                     seed);
+        job->height = checked_height(session_, pool::quirks::whole_number(element(parameters, 5)), seed);
         session_.got_job(std::move(job), target);
-    }
-
-    /// The height decides how much memory the cards and the host will be asked for. A seed of another epoch
-    /// casts doubt on it, but one of no epoch says nothing.
-    uint32_t checked_height(uint64_t height, const Hash256& seed) const {
-        const auto& algorithm = dag::DagAlgorithm::of(*session_.settings().algorithm);
-        if (height > algorithm.last_height) {
-            throw pool::PoolFailure{formatted("its job is for the height {}, and {} is mined up to {}",
-                                              height, algorithm.name, algorithm.last_height)};
-        }
-        const auto checked = static_cast<uint32_t>(height);
-        if (algorithm.rule.epoch_at(checked).seed() == seed) return checked;
-        if (dag::is_seed(seed)) {
-            throw pool::PoolFailure{
-                formatted("its job has the seed {}, which is unknown to {} at the height {}; check algo",
-                          to_hex(seed), algorithm.name, height)};
-        }
-        session_.warn_once("seed", "its job has a seed of no epoch; going by the job's height");
-        return checked;
     }
 
     std::vector<std::string> submit_parameters(const pool::Share& share) const override {
@@ -68,7 +72,28 @@ private:
     }
 };
 
+class ZanoProxy final : public dag::EthProxy {
+public:
+    using EthProxy::EthProxy;
+
+    /// A node that is catching up with its chain has no work, and takes shares without looking at them.
+    void read(const Json& message) override {
+        pool::member(message, "result") == Json::array() ? session_.withdraw_jobs() : EthProxy::read(message);
+    }
+
+private:
+    uint32_t read_height(const Json& work) const override {
+        return checked_height(session_, pool::quirks::big_endian_word<uint64_t>(element(work, 3)),
+                              dag::read_hash(element(work, 1)));
+    }
+};
+
 }  // namespace
+
+std::span<const pool::DialectEntry> Zano::dialects() const {
+    static constexpr std::array entries = {pool::DialectEntry::of<ZanoProxy>("eth_proxy")};
+    return entries;
+}
 
 std::span<const pool::DialectEntry> Kawpow::dialects() const {
     static constexpr std::array entries = {pool::DialectEntry::of<Stratum>("kawpow")};

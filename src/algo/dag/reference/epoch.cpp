@@ -33,8 +33,9 @@ Hash256 Epoch::seed() const {
     return all_seeds().at(seed_steps);
 }
 
-bool is_seed(const Hash256& seed) {
-    return std::ranges::find(all_seeds(), seed) != all_seeds().end();
+std::optional<uint32_t> steps_of_seed(const Hash256& seed) {
+    const auto found = std::ranges::find(all_seeds(), seed);
+    return found != all_seeds().end() ? std::optional<uint32_t>(found - all_seeds().begin()) : std::nullopt;
 }
 
 uint32_t Rule::last_height() const {
@@ -64,8 +65,9 @@ Shape Rule::shape_of(const Epoch& epoch) const {
 }
 
 std::optional<uint32_t> Rule::height_of_seed(const Hash256& seed) const {
-    const auto steps = static_cast<uint32_t>(std::ranges::find(all_seeds(), seed) - all_seeds().begin());
-    const uint32_t height = steps * epoch_length;
+    const std::optional<uint32_t> steps = steps_of_seed(seed);
+    if (!steps) return std::nullopt;
+    const uint32_t height = *steps * epoch_length;
     if (height > last_height() || epoch_at(height).seed_steps != steps) return std::nullopt;
     return height;
 }

@@ -20,8 +20,8 @@ struct Epoch {
     bool operator==(const Epoch&) const = default;
 };
 
-/// Whether any epoch of any chain has it.
-bool is_seed(const Hash256& seed);
+/// Nothing unless some epoch of some chain has it.
+std::optional<uint32_t> steps_of_seed(const Hash256& seed);
 
 struct Rule {
     uint32_t epoch_length = 0;

@@ -12,7 +12,8 @@ namespace {
 constexpr uint32_t lanes = 16;
 constexpr uint32_t fnv_basis = 0x811c9dc5;
 
-using Registers = std::array<uint32_t, 32>;
+using Registers = std::vector<uint32_t>;
+using Sponge = Parameters::Sponge;
 using Words8 = std::array<uint32_t, 8>;
 
 constexpr uint32_t fnv1a(uint32_t a, uint32_t b) {
@@ -45,7 +46,7 @@ void merge(uint32_t& a, uint32_t b, uint32_t choice) {
 }
 
 uint32_t math(uint32_t a, uint32_t b, uint32_t choice) {
-    switch (choice % 11) {
+    switch (choice) {
         case 0: return a + b;
         case 1: return a * b;
         case 2: return static_cast<uint32_t>(uint64_t{a} * b >> 32);
@@ -63,57 +64,75 @@ uint32_t math(uint32_t a, uint32_t b, uint32_t choice) {
 /// A program is its draws, so each run makes them again.
 class Program {
 public:
-    explicit Program(uint32_t number) : first_draws_(number, 0, number, 0) {
+    Program(const Parameters& parameters, uint32_t number)
+        : parameters_(parameters), first_draws_(number, 0, number, 0) {
         std::iota(destinations_.begin(), destinations_.end(), 0);
         std::iota(sources_.begin(), sources_.end(), 0);
-        for (uint32_t i = 31; i > 0; --i) {
+        for (uint32_t i = parameters.registers - 1; i > 0; --i) {
             std::swap(destinations_[i], destinations_[first_draws_() % (i + 1)]);
             std::swap(sources_[i], sources_[first_draws_() % (i + 1)]);
         }
     }
 
     void run(Registers& r, const Dataset& dataset, std::span<const uint32_t> loaded) const {
+        const uint32_t count = parameters_.registers;
         Kiss99 draw = first_draws_;
-        size_t written = 0;
-        const auto next_destination = [&]() -> uint32_t& { return r[destinations_[written++ % r.size()]]; };
-        for (size_t t = 0; t < 18; ++t) {
-            if (t < 11) merge(next_destination(), dataset.first_words()[r[sources_[t]] % 4096], draw());
-            const uint32_t pair = draw() % (32 * 31);
-            const uint32_t a = pair % 32;
-            const uint32_t b = pair / 32 + (pair / 32 >= a ? 1 : 0);
-            const uint32_t result = math(r[a], r[b], draw());
+        uint32_t written = 0;
+        const auto next_destination = [&]() -> uint32_t& { return r[destinations_[written++ % count]]; };
+        for (size_t t = 0; t < parameters_.math_steps; ++t) {
+            if (t < parameters_.cache_steps)
+                merge(next_destination(), dataset.first_words()[r[sources_[t]] % 4096], draw());
+            const uint32_t pair = draw() % (count * (count - 1));
+            const uint32_t a = pair % count;
+            const uint32_t b = pair / count + (pair / count >= a ? 1 : 0);
+            const uint32_t result = math(r[a], r[b], (draw() % 11 + parameters_.math_shift) % 11);
             merge(next_destination(), result, draw());
         }
         for (size_t k = 0; k < 4; ++k) merge(k == 0 ? r[0] : next_destination(), loaded[k], draw());
     }
 
 private:
+    Parameters parameters_;
     Kiss99 first_draws_;
     std::array<uint32_t, 32> destinations_{};
     std::array<uint32_t, 32> sources_{};
 };
 
-/// Fills the state up with the coin's letters, of which the first is in lower case.
-Words8 padded_keccak(const Words8& head, std::span<const uint32_t> rest) {
-    constexpr std::string_view letters = "rAVENCOINKAWPOW";
+Words8 padded_keccak(const Parameters& parameters, std::initializer_list<std::span<const uint32_t>> parts) {
     std::array<uint32_t, 25> state{};
-    auto* padding = std::ranges::copy(rest, std::ranges::copy(head, state.begin()).out).out;
-    std::copy_n(letters.begin(), state.end() - padding, padding);
+    size_t size = 0;
+    for (const std::span<const uint32_t> part : parts) {
+        for (const uint32_t word : part) state.at(size++) = word;
+    }
+    if (parameters.sponge == Sponge::lettered)
+        std::copy_n(parameters.letters.begin(), state.size() - size, &state[size]);
+    if (parameters.sponge == Sponge::padded) {
+        const bool is_first = size == 10;
+        state[is_first ? 10 : 17] = 1;
+        state[is_first ? 18 : 24] = 0x80008081;
+    }
     Words8 digest{};
     std::copy_n(keccak_f800(state).begin(), digest.size(), digest.begin());
     return digest;
 }
 
+std::array<uint32_t, 2> halves_of(uint64_t number) {
+    return {static_cast<uint32_t>(number), static_cast<uint32_t>(number >> 32)};
+}
+
 }  // namespace
 
-Result hash(const Dataset& dataset, const Input& input, uint32_t program_number) {
-    const std::array nonce = {static_cast<uint32_t>(input.nonce), static_cast<uint32_t>(input.nonce >> 32)};
-    const Words8 seed = padded_keccak(words_of<8>(input.header_hash), nonce);
-    std::array<Registers, lanes> registers{};
+Result hash(const Parameters& parameters, const Dataset& dataset, const Input& input) {
+    const bool has_short_seed = parameters.sponge == Sponge::short_seed;
+    const Words8 header = words_of<8>(input.header_hash);
+    const Words8 first = padded_keccak(parameters, {header, halves_of(input.nonce)});
+    const std::array seed = has_short_seed ? halves_of(load_be<uint64_t>(bytes_of(first).data()))
+                                           : std::array{first[0], first[1]};
+    std::vector registers(lanes, Registers(parameters.registers));
     for (uint32_t lane = 0; lane < lanes; ++lane)
         std::ranges::generate(registers[lane], Kiss99(seed[0], seed[1], lane, lane));
 
-    const Program program(program_number);
+    const Program program(parameters, input.height / parameters.period);
     for (uint32_t round = 0; round < 64; ++round) {
         const std::vector entry =
             dataset.words_of_items(4 * (registers[round % lanes][0] % (dataset.pages() / 2)), 4);
@@ -127,7 +146,9 @@ Result hash(const Dataset& dataset, const Input& input, uint32_t program_number)
         const Registers& r = registers[lane];
         mix[lane % 8] = fnv1a(mix[lane % 8], std::accumulate(r.begin(), r.end(), fnv_basis, fnv1a));
     }
-    return {bytes_of(padded_keccak(seed, mix)), bytes_of(mix)};
+    const Words8 last = has_short_seed ? padded_keccak(parameters, {header, seed, mix})
+                                       : padded_keccak(parameters, {first, mix});
+    return {bytes_of(last), bytes_of(mix)};
 }
 
 }  // namespace adit::algo::kawpow
