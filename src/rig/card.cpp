@@ -4,6 +4,22 @@
 #include "rig/work/benchmark_work.hpp"
 
 namespace adit::rig {
+namespace {
+
+constexpr const char* passing_over = "; leaving that pool to the other cards";
+
+/// Only the worker knows how much is free, so it may still refuse a dataset that passes here.
+std::string memory_shortage(const pool::Job& job, const backend::DeviceInfo& device) {
+    if (!job.algorithm->needs_much_memory || !device.is_card()) return "";
+    const pow::Bytes input = job.first_input();
+    const std::optional<algo::DatasetInfo> dataset = job.algorithm->needs(input).dataset;
+    const uint64_t needed_mib = job.algorithm->memory_mib(input);
+    if (!dataset || needed_mib <= device.memory_mib) return "";
+    return formatted("{} needs {} MB of card memory for {}, and the card has {} MB", job.algorithm->name,
+                     needed_mib, dataset->label, device.memory_mib);
+}
+
+}  // namespace
 
 Card::Card(const Dependencies& dependencies, const Device& device, const LaunchOverrides& overrides)
     : dependencies_(dependencies),
@@ -15,11 +31,7 @@ Card::Card(const Dependencies& dependencies, const Device& device, const LaunchO
 }
 
 WorkerProcess::Events Card::worker_events() {
-    return {.next_task = [this](const WorkerProcess& /*worker*/) -> std::optional<Task> {
-                if (!wants_work()) return std::nullopt;
-                if (experiment_) return benchmark_task(*experiment_->algorithm, experiment_->height);
-                return job_ ? dependencies_.next_task(*this) : std::nullopt;
-            },
+    return {.next_task = [this](const WorkerProcess& /*worker*/) { return next_task(); },
             .on_found =
                 [this](const WorkerProcess& worker, const Task& task, const worker::Found& found) {
                     if (!task.job) return;
@@ -39,6 +51,21 @@ WorkerProcess::Events Card::worker_events() {
             .on_ended = [this](const WorkerProcess& /*worker*/) { watchdog_.worker_ended(); }};
 }
 
+std::optional<Task> Card::next_task() {
+    if (!wants_work()) return std::nullopt;
+    if (experiment_) return benchmark_task(*experiment_->algorithm, experiment_->height);
+    if (memory_shortage_.empty()) return job_ ? dependencies_.next_task(*this) : std::nullopt;
+    refusal_timer_.start({});
+    return std::nullopt;
+}
+
+void Card::refuse_job() {
+    if (memory_shortage_.empty() || experiment_ || is_disabled()) return;
+    const Fault fault{Fault::Kind::worker, memory_shortage_};
+    if (!dependencies_.pass_over_pool(*this)) return give_up(fault);
+    watchdog_.report(fault, passing_over);
+}
+
 void Card::remove() {
     log::info("{}: no longer in use", worker_.device().label());
     hardware_.release();
@@ -56,6 +83,7 @@ void Card::configure(const algo::Algorithm* first_choice) {
 void Card::set_job(const pool::JobPointer& job) {
     const pool::JobPointer last = std::exchange(job_, job);
     if (job == last) return;
+    memory_shortage_ = job ? memory_shortage(*job, worker_.device().info) : "";
     if (job && std::exchange(algorithm_, job->algorithm) != job->algorithm) {
         configure(algorithm_);
         // It may have the memory for this one.
@@ -187,7 +215,11 @@ void Card::failed(const Fault& fault, bool permanent) {
     }
     if (end_experiment(fault, true)) return watchdog_.restart(fault);
     if (job_ && dependencies_.pass_over_pool(*this))
-        return watchdog_.restart({fault.kind, fault.text + "; leaving that pool to the other cards"});
+        return watchdog_.restart({fault.kind, fault.text + passing_over});
+    give_up(fault);
+}
+
+void Card::give_up(const Fault& fault) {
     unusable_ = true;
     dependencies_.on_unusable(worker_.device().label() + ": " + fault.text);
     watchdog_.give_up(fault);

@@ -76,8 +76,11 @@ public:
 
 private:
     WorkerProcess::Events worker_events();
+    std::optional<Task> next_task();
+    void refuse_job();
     void got_progress();
     void failed(const Fault& fault, bool permanent);
+    void give_up(const Fault& fault);
     bool end_experiment(const Fault& fault, bool permanent);
     void check_heat();
     bool may_build_dataset();
@@ -93,6 +96,9 @@ private:
     Condition held_{dependencies_.loop, dependencies_.incidents, std::chrono::seconds(30)};
 
     pool::JobPointer job_;
+    std::string memory_shortage_;  ///< For the job's dataset. Empty if that may fit.
+    /// A refusal can end the very connection that the job came from, so it waits for the loop.
+    platform::Timer refusal_timer_{dependencies_.loop, [this] { refuse_job(); }};
     const algo::Algorithm* algorithm_ = nullptr;
     std::optional<Experiment> experiment_;
     bool paused_ = false;

@@ -20,11 +20,13 @@ from harness.opencl import (
     runtime_environment,
 )
 from harness.ports import free_port
+from harness.progpow_pools import progpow_pool
 from harness.rig import pool_section
 from harness.sysfs import AMD, Sysfs
 
 pytestmark = needs_pocl
 
+TOO_SMALL = "meowpow needs 9685 MB of card memory for the dataset of epoch 266, and the card has 8192 MB"
 SMALL = "equihash_48_5"
 # What tells the two variants of its program apart.
 FIRST, SECOND = "#define GROUP 64U", "#define GROUP 32U"
@@ -232,6 +234,29 @@ def test_a_card_too_small_for_one_pool_mines_at_the_next(stack, runtime, pool):
     miner = stack.enter_context(Miner(SANITIZED, config=config, env=runtime.env))
     mined(miner)
     assert " MB of card memory, and the card has 2048 MB" in miner.log
+
+
+def test_a_card_too_small_for_a_dataset_says_so_before_it_tries(stack, runtime, pool):
+    runtime.add(ROCM, "0000:03:00.0", memory_mib=8192)
+    large = stack.enter_context(progpow_pool("meowpow", height=2_000_000, seed="11" * 32))
+    config = pool_section(large.url, "large", "meowpow") + pool_section(pool.url, algo=SMALL)
+    miner = stack.enter_context(
+        Miner(SANITIZED, config=config + 'personalization = "BgoldPoW"\n', env=runtime.env)
+    )
+    assert mined(miner)["restarts"] == 0
+    assert f"{TOO_SMALL}; leaving that pool to the other cards" in miner.log
+    assert "light cache" not in miner.log
+    assert any("cannot mine at" in notice and "large" in notice for notice in miner.status()["notices"])
+
+
+def test_a_card_too_small_for_its_only_pool_ends_the_run(runtime, tmp_path):
+    runtime.add(ROCM, "0000:03:00.0", memory_mib=8192)
+    with progpow_pool("meowpow", height=2_000_000, seed="11" * 32) as pool:
+        (tmp_path / "adit.toml").write_text(pool_section(pool.url, algo="meowpow"))
+        result = run(
+            SANITIZED, "-c", tmp_path / "adit.toml", "--socket", tmp_path / "socket", env=runtime.env
+        )
+    assert result.returncode == 1 and TOO_SMALL in result.stderr, result.stderr
 
 
 @pytest.mark.slow

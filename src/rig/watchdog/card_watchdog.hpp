@@ -24,6 +24,11 @@ public:
     /// For a fault that goes with work which the card has left. The recovery policy does not count it.
     void restart(const Fault& fault) { begin(Recovery::restart, fault); }
 
+    /// Records it, and takes no step.
+    void report(const Fault& fault, const std::string& consequence) {
+        incidents_.report(problem(fault, consequence));
+    }
+
     void give_up(const Fault& fault);
     void handle_event(const hardware::DriverEvent& event);
     void worker_ended();
@@ -43,9 +48,6 @@ private:
     void reset_card();
     Problem problem(const Fault& fault, const std::string& consequence,
                     log::Level level = log::Level::warning) const;
-    void report(const Fault& fault, const std::string& consequence) {
-        incidents_.report(problem(fault, consequence));
-    }
     void start_worker();
 
     const config::Watchdog& limits_;
