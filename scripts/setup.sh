@@ -34,8 +34,8 @@ jq                    command:jq                         test
 microsocks            command:microsocks                 test
 tinyproxy-bin         command:tinyproxy                  test
 litecoind             command:litecoind                  test
-nodejs                command:node                       test
-npm                   command:npm                        test
+nodejs                command:node                       test system-test
+npm                   command:npm                        test system-test
 libnode-dev           node-headers                       test
 python3-setuptools    python:setuptools                  test
 libsodium-dev         header:sodium.h                    test
@@ -200,6 +200,18 @@ install_foundation() {
     ) >"$folder/install.log" 2>&1 || fail "That failed; see $folder/install.log."
 }
 
+# Iron Fish's own pool, for tests. Its hashing module comes ready-built, so nothing has to run or compile.
+install_iron_fish() {
+    local folder=.deps/iron-fish inputs
+    inputs=$(sha256sum tests/iron_fish/package-lock.json)
+    cmp -s - "$folder/installed" <<<"$inputs" && return 0
+    echo "Installing from npm into $folder: @ironfish/sdk, a pool server for the tests (about 500 MB)"
+    rm -rf "$folder" && mkdir "$folder"
+    cp tests/iron_fish/package.json tests/iron_fish/package-lock.json "$folder"
+    (cd "$folder" && npm ci --ignore-scripts --no-audit --no-fund && echo "$inputs" >installed) \
+        >"$folder/install.log" 2>&1 || fail "That failed; see $folder/install.log."
+}
+
 check_only=false
 if [[ ${1-} == --check ]]; then
     check_only=true
@@ -222,6 +234,7 @@ if wanted build; then install_cuda; fi
 if wanted build; then install_ptx_compiler; fi
 if wanted release; then install_release_cuda; fi
 if wanted test; then install_foundation; fi
+if wanted system-test; then install_iron_fish; fi
 if wanted test system-test; then install_pocl; fi
 if wanted opencl-resources; then scripts/fetch-opencl-compilers.sh; fi
 if wanted lint; then install_ruff; fi

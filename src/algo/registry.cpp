@@ -13,6 +13,7 @@
     FAMILY(cuckaroo) \
     FAMILY(autolykos) \
     FAMILY(xelis) \
+    FAMILY(fishhash) \
     // The end of the list.
 // clang-format on
 
