@@ -62,6 +62,8 @@ struct DatasetInfo {
     /// A memory overclock that mines well can still corrupt a dataset, so it is taken off for the build. One
     /// that lasts one block cannot wait for the clock to change, and relies on its spot checks.
     bool lasts_one_block = false;
+    /// Whether the engine and the verifier of any algorithm with this dataset take the others' setups too.
+    bool is_shared = false;
 
     bool operator==(const DatasetInfo&) const = default;
 };

@@ -18,6 +18,14 @@ constexpr Duration longest_silence = std::chrono::milliseconds(100);
 
 }  // namespace
 
+void EngineSetup::inherit(EngineSetup& before) {
+    if (!dataset_ || !dataset_->is_shared || dataset_ != before.dataset_) return;
+    if (!before.has_built_dataset_ || !before.has_passed_trial_) return;
+    engine_ = std::move(before.engine_);
+    resources_ = before.resources_;
+    has_built_dataset_ = true;
+}
+
 bool EngineSetup::serves(const Search& search) const {
     const std::optional<algo::DatasetInfo>& wanted = search.needs.dataset;
     return &search.algorithm == &algorithm_ &&
@@ -48,6 +56,8 @@ Duration EngineSetup::prepare(const Search& search) {
     if (!engine_) {
         if (dataset_) report_progress();
         engine_ = dependencies_.make_engine(algorithm_);
+    }
+    if (!selection_) {
         selection_.emplace(engine_->variants(), search.work);
         engine_->use_variant(selection_->current());
     }

@@ -40,6 +40,9 @@ public:
           dataset_(first.needs.dataset),
           dependencies_(std::move(dependencies)) {}
 
+    /// Takes its engine, if that has a finished dataset which both share. The trial is still to come.
+    void inherit(EngineSetup& before);
+
     bool serves(const Search& search) const;
     bool is_ready_for(const Search& search) const {
         return is_prepared_ && has_passed_trial_ && has_setup_of(search);

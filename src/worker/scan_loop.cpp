@@ -83,11 +83,14 @@ Duration ScanLoop::step() {
 }
 
 Duration ScanLoop::get_ready(const Search& search) {
-    if (std::exchange(needs_rebuild_, false) || !setup_ || !setup_->serves(search)) {
+    if (std::exchange(needs_rebuild_, false)) setup_.reset();
+    if (!setup_ || !setup_->serves(search)) {
         // A new setup takes no card memory before its first step, when the old one has given its own back.
-        setup_ = std::make_unique<EngineSetup>(
+        auto next = std::make_unique<EngineSetup>(
             search,
             EngineSetup::Dependencies{dependencies_.make_engine, dependencies_.report, dependencies_.now});
+        if (setup_) next->inherit(*setup_);
+        setup_ = std::move(next);
     }
     const bool was_used = setup_->has_passed_trial();
     const Duration wait = setup_->advance(search);
