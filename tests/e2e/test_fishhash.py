@@ -4,7 +4,7 @@ from harness.fishhash_pools import IronFishPool, KarlsenPool
 from harness.miner import RELEASE, Miner, wait_for
 
 
-def test_mines_iron_fish_through_bad_jobs_and_a_pause_and_then_karlsen_with_the_same_light_cache():
+def test_mines_iron_fish_through_bad_jobs_and_a_pause_and_then_karlsen_with_the_same_dataset():
     with IronFishPool(hashes_per_share=4) as iron_fish, KarlsenPool(hashes_per_share=4) as karlsen:
         config = "".join(
             f'[[pool]]\nurl = "{pool.url}"\nuser = "wallet.rig"\nalgo = "{pool.algorithm}"\n'
@@ -34,3 +34,4 @@ def test_mines_iron_fish_through_bad_jobs_and_a_pause_and_then_karlsen_with_the_
             status = miner.status()
             assert status["wrong"] == 0 and status["rejected"] <= iron_fish.stale
             assert miner.log.count("waiting for the light cache of FishHash") == 1
+            assert miner.log.count("building the dataset of FishHash") == 1

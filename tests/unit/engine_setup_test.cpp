@@ -153,6 +153,30 @@ TEST_F(EngineSetup, WaitsForTheLightCacheAndSaysHowFarItIs) {
     EXPECT_EQ(reported<worker::Found>()[0].data.size(), 32U);
 }
 
+TEST_F(EngineSetup, KeepsADatasetOnlyForAnAlgorithmThatSharesItAndWhileItIsSound) {
+    seal_light_cache();
+    const auto mine = [&](const char* algorithm) {
+        const algo::Position known = algo::find(algorithm).known_answer().position;
+        loop_.handle(worker::Work{.algorithm = algorithm,
+                                  .input = known.input,
+                                  .target = pow::Target::easiest(),
+                                  .count = 1,
+                                  .resources = {light_cache()}});
+        finish();
+        return device_.datasets;
+    };
+    EXPECT_EQ(mine("fishhash"), 1U);
+    device_.bad_results = true;
+    EXPECT_EQ(mine("fishhash"), 1U);
+    device_.bad_results = false;
+    EXPECT_EQ(mine("karlsenhashv2"), 2U);
+    EXPECT_EQ(mine("fishhash"), 2U);
+    give(0);
+    finish();
+    EXPECT_EQ(device_.datasets, 3U);
+    EXPECT_EQ(reported<worker::Found>().size(), 5U);
+}
+
 TEST_F(EngineSetup, WorkThatIsDroppedMeanwhileIsDoneAndTheBuildGoesOnForTheNext) {
     seal_light_cache();
     give(0);

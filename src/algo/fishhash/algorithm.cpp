@@ -53,6 +53,7 @@ std::unique_ptr<Verifier> FishAlgorithm::verifier(const kernels::Setup& setup) c
 
 Needs FishAlgorithm::needs(ByteView /*input*/) const {
     Needs needs = dag::needs(dataset_shape(), dataset_owner);
+    if (needs.dataset) needs.dataset->is_shared = true;
     needs.constants.push_back(static_cast<uint32_t>(coin_));
     return needs;
 }
