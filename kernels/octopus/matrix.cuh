@@ -36,8 +36,6 @@ using Limbs = std::array<uint2, limbs>;
 using Sums = std::array<std::array<std::array<uint32_t, 4>, 2 * limbs - 1>, tiles>;
 
 struct TensorCores {
-    static constexpr const char* name = "tensor";
-
     ADIT_DEVICE static Sums multiply(const Matrix& d_matrix, const Limbs& vectors) {
         Sums sums{};
         ADIT_UNROLL
@@ -56,8 +54,6 @@ struct TensorCores {
 
 /// The same for cards without tensor cores, four bytes in a step.
 struct DotProducts {
-    static constexpr const char* name = "integer";
-
     ADIT_DEVICE static Sums multiply(const Matrix& d_matrix, const Limbs& vectors) {
         Sums sums{};
         ADIT_ROLLED

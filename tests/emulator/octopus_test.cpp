@@ -1,25 +1,18 @@
-// Octopus on the emulated card, with the shared memory of the smallest real one.
 #include "octopus/field.cuh"
 #include "support/small_octopus.hpp"
 
 namespace adit::test {
 namespace {
 
-constexpr kernels::EngineOptions smallest_card_for_octopus{.shared_bytes = size_t{48} * 1024};
-
-TEST(EmulatedOctopus, EachVariantAgreesWithTheReferenceFromTheMiddleOfAGroup) {
-    SmallOctopus octopus(smallest_card_for_octopus);
-    ASSERT_EQ(octopus.engine().variants(), (std::vector<std::string>{"tensor", "integer"}));
-    const algo::dag::Input input = octopus.random_input();
-    octopus.check_scan(input, 1000, 270);
-    octopus.engine().use_variant(1);
-    octopus.check_scan(input, 0 - 235U, 235);
+TEST(EmulatedOctopus, TensorCoresAgreeWithTheReferenceForEachNewHeaderHoweverItsPointsFall) {
+    SmallOctopus octopus({.shared_bytes = size_t{64} * 1024});
+    octopus.check_scan({octopus_equal_points}, 1000, 270);
+    octopus.check_scan({octopus_double_root}, 31, 10);
 }
 
-TEST(EmulatedOctopus, MakesNewTablesForEachHeaderHoweverItsPointsFall) {
-    SmallOctopus octopus(smallest_card_for_octopus);
-    octopus.check_scan({octopus_equal_points}, 0, 32);
-    octopus.check_scan({octopus_double_root}, 31, 10);
+TEST(EmulatedOctopus, DotProductsAgreeWithTheReferenceUpToTheLastNonce) {
+    SmallOctopus octopus({.shared_bytes = size_t{48} * 1024});
+    octopus.check_scan(octopus.random_input(), 0 - 235U, 235);
 }
 
 TEST(EmulatedOctopus, ReducesAsTheOperatorDoes) {

@@ -4,12 +4,10 @@ namespace adit::test {
 namespace {
 
 TEST(OctopusKernels, AgreeWithTheReferenceAtEveryLaunchShape) {
-    for (const uint32_t blocks : {UINT32_MAX, 1U}) {
-        SmallOctopus octopus({.shared_bytes = size_t{48} * 1024, .max_blocks = blocks});
-        const std::vector<std::string> variants = octopus.engine().variants();
-        for (size_t place = 0; place < variants.size(); ++place) {
-            SCOPED_TRACE(variants[place]);
-            octopus.engine().use_variant(place);
+    for (const size_t kb : {48, 64}) {
+        for (const uint32_t blocks : {UINT32_MAX, 1U}) {
+            SCOPED_TRACE(testing::Message() << kb << " KB, at most " << blocks << " blocks");
+            SmallOctopus octopus({.shared_bytes = kb * 1024, .max_blocks = blocks});
             const algo::dag::Input input = octopus.random_input();
             octopus.check_scan(input, 0, 1);
             octopus.check_scan(input, 31, 226);

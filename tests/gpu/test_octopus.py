@@ -1,5 +1,6 @@
 """Octopus on a real card, which needs 10 GB of memory for today's dataset."""
 
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -10,7 +11,7 @@ from harness.miner import RELEASE, Miner
 from harness.octopus import FIRST_STAGE_BLOCK, scan
 from harness.vectors import records
 
-CUDA = ("--backend", "cuda", "-d", 0, "--shared-kb", 48)
+CUDA = ("--backend", "cuda", "-d", 0)
 
 
 def test_kernels():
@@ -22,11 +23,16 @@ def test_kernels_under_compute_sanitizer(tool):
     check_kernels("OctopusKernels*", sanitizer_tool=tool)
 
 
-def test_scan_finds_each_known_answer():
-    for record in records("octopus", "hash") + records("octopus", "real"):
+def test_scan_finds_each_known_answer(card):
+    """Each scan builds a light cache and a dataset, so as many run at once as fit on the card."""
+
+    def check(record):
         digest, nonce = int(record["hash"], 16), int(record["nonce"])
         reach = 1000 if digest < 2**230 else 0
         assert scan(record, digest + 1, nonce - reach, 2 * reach + 1, *CUDA) == [nonce]
+
+    with ThreadPoolExecutor(max(1, int(re.search(r"(\d+) MiB", card)[1]) // 11_000)) as threads:
+        list(threads.map(check, records("octopus", "hash") + records("octopus", "real")))
 
 
 def test_a_scan_of_todays_dataset_equals_the_references():
