@@ -51,7 +51,7 @@ static __global__ void derive_keys(Pads pads, InputWords input, uint32_t first_n
         hash = compress(hash, block_of(&own[16], &own[24]), 0, input_bytes - 64, chunk_end | blake3::root);
 
         StreamKey stream{hash, {hash[0], hash[1], hash[2]}};
-        ADIT_ROLLED
+        ADIT_UNROLL
         for (uint32_t quarter = 0; quarter < quarters; ++quarter) {
             stream.key = compress(iv(), block_of(stream.key.data(), &own[8 * quarter]), 0, 64,
                                   chunk_start | chunk_end | blake3::root);

@@ -58,3 +58,18 @@ def test_mines_through_new_blocks_and_jobs():
         assert len(pool.shares) >= before + 20
         card = miner.card()
         assert (card["wrong"], card["restarts"]) == (0, 0)
+
+
+def test_a_card_is_not_blamed_when_blocks_come_faster_than_batches_end():
+    flags = ["-a", "xelishash3", "-u", "me", "-d", 0]
+    with (
+        XelisPool(2000, check_hash=False) as pool,
+        Miner(RELEASE, *flags, "-o", pool.url, config="[watchdog]\nslow_s = 2\n") as miner,
+    ):
+        for _ in range(4):
+            pool.wait_for_shares(1)
+        for _ in range(70):
+            pool.new_block()
+            time.sleep(0.05)
+        pool.wait_for_shares(1, pool.new_block())
+        assert miner.card()["restarts"] == 0, miner.log
