@@ -3,8 +3,6 @@
 import re
 from concurrent.futures import ThreadPoolExecutor
 
-import pytest
-
 from harness.conflux_pool import TODAY, ConfluxPool
 from harness.gpu_tests import check_kernels
 from harness.miner import RELEASE, Miner
@@ -18,9 +16,12 @@ def test_kernels():
     check_kernels("Octopus*")
 
 
-@pytest.mark.parametrize("tool", ["memcheck", "initcheck", "racecheck", "synccheck"])
-def test_kernels_under_compute_sanitizer(tool):
-    check_kernels("OctopusKernels*", sanitizer_tool=tool)
+def test_kernels_under_compute_sanitizer():
+    def check(tool):
+        check_kernels("OctopusKernels*", sanitizer_tool=tool)
+
+    with ThreadPoolExecutor() as threads:
+        list(threads.map(check, ["memcheck", "initcheck", "racecheck", "synccheck"]))
 
 
 def test_scan_finds_each_known_answer(card):
