@@ -6,9 +6,11 @@ namespace {
 
 constexpr int build_threads = 128;
 
-/// About 10 ms of the whole card, and a third of its arithmetic for the time of a batch.
-constexpr uint32_t entries_in_part_for_thread = 16;
-constexpr uint32_t entries_ahead_for_thread = 32;
+/// A part takes about 20 ms. Its threads have an entry each: the card favours some warps, and with equal
+/// shares of many entries the others would finish on a card that is nearly idle.
+constexpr uint32_t waves_in_part = 32;
+/// Beside the search, for less than the time of a batch.
+constexpr uint32_t entries_ahead_for_thread = 24;
 
 /// What a second table leaves to the driver and the screen.
 constexpr size_t spare_bytes = size_t{128} << 20;
@@ -52,15 +54,24 @@ __global__ __launch_bounds__(build_threads, 6) void table_kernel(uint32_t height
 }  // namespace
 
 Tables::Tables(const EngineOptions& options)
-    : on_whole_card_(table_kernel, build_threads, options),
-      beside_search_(on_whole_card_.on_blocks(
-          std::min<uint32_t>(on_whole_card_.blocks(), device_attribute(cudaDevAttrMultiProcessorCount)))) {}
+    : on_whole_card_(table_kernel, build_threads, options), beside_search_(on_whole_card_) {
+    const uint32_t wave = on_whole_card_.blocks();
+    entries_in_part_ = wave * waves_in_part * build_threads;
+    on_whole_card_ = on_whole_card_.on_blocks(std::min(wave * waves_in_part, options.max_blocks));
+    beside_search_ =
+        beside_search_.on_blocks(std::min<uint32_t>(wave, device_attribute(cudaDevAttrMultiProcessorCount)));
+#ifdef __CUDACC__
+    // The driver holds a kilobyte of stack for each thread that the card can run. These kernels use none, and
+    // it takes what a later one needs.
+    check(cudaDeviceSetLimit(cudaLimitStackSize, 0), "give up the threads' stacks");
+#endif
+}
 
 double Tables::prepare(const Setup& setup) {
     const uint32_t height = setup.constants.at(height_constant);
     const uint32_t entries = setup.constants.at(entries_constant);
     if (!present_.is_for(height, entries)) move_to(height, entries);
-    build_part(present_, on_whole_card_, entries_in_part_for_thread);
+    build_part(present_, on_whole_card_, entries_in_part_);
     if (present_.launched < entries || !has_happened(part_done_[(parts_ - 1) % 2], "build the table"))
         return present_.launched / (entries + 1.0);
     plan_next(height + 1, setup.constants.at(next_entries_constant));
@@ -68,7 +79,7 @@ double Tables::prepare(const Setup& setup) {
 }
 
 void Tables::build_ahead() {
-    build_part(next_, beside_search_, entries_ahead_for_thread);
+    build_part(next_, beside_search_, beside_search_.blocks() * build_threads * entries_ahead_for_thread);
 }
 
 void Tables::move_to(uint32_t height, uint32_t entries) {
@@ -99,10 +110,9 @@ void Tables::plan_next(uint32_t height, uint32_t entries) {
     next_ = {std::move(next_.d_memory), height, entries};
 }
 
-void Tables::build_part(Table& table, const BuildKernel& kernel, uint32_t entries_for_thread) {
+void Tables::build_part(Table& table, const BuildKernel& kernel, uint32_t most_entries) {
     if (table.launched == table.entries || !has_happened(part_done_[parts_ % 2], "build the table")) return;
-    const uint32_t end =
-        std::min(table.entries, table.launched + kernel.blocks() * build_threads * entries_for_thread);
+    const uint32_t end = std::min(table.entries, table.launched + most_entries);
     kernel(stream_.get(), table.height, table.launched, end, reinterpret_cast<uint4*>(table.d_memory.get()));
     check(cudaEventRecord(part_done_[parts_++ % 2].get(), stream_.get()), "build the table");
     table.launched = end;

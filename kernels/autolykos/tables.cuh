@@ -35,10 +35,11 @@ private:
 
     void move_to(uint32_t height, uint32_t entries);
     void plan_next(uint32_t height, uint32_t entries);
-    void build_part(Table& table, const BuildKernel& kernel, uint32_t entries_for_thread);
+    void build_part(Table& table, const BuildKernel& kernel, uint32_t most_entries);
 
     BuildKernel on_whole_card_;
     BuildKernel beside_search_;
+    uint32_t entries_in_part_ = 0;
     Table present_;
     Table next_;
     /// All parts take this one, so a part of a table that was given up ends before the first of another.

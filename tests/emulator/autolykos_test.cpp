@@ -43,9 +43,9 @@ TEST_F(EmulatedAutolykos, FollowsTheHeightBothWaysAndAcrossAGrowth) {
 
 TEST_F(EmulatedAutolykos, ATableThatWasBuiltAheadTakesOneStepEvenAfterAStepBack) {
     // One more than a part.
-    constexpr uint32_t entries = 2049;
+    constexpr uint32_t entries = 4097;
     table_->move_to(7, 3, entries);
-    table_->search(1);
+    for (int batch = 0; batch < 2; ++batch) table_->search(1);
     EXPECT_EQ(table_->move_to(8, entries, 3), 1U);
     table_->move_to(7, 3, entries);
     EXPECT_EQ(table_->move_to(8, entries, 3), 1U);
