@@ -12,8 +12,8 @@ namespace {
 /// A cancelled batch stops at the end of a slice.
 constexpr uint32_t slices_in_pass = 16;
 
-/// The pads that keep a card's memory busy, for each GB/s of it.
-constexpr double pads_for_gb_per_second = 4;
+/// For each GB/s of a card's memory. On an H200, more would gain less than they lose to a block every 5 s.
+constexpr double pads_for_gb_per_second = 5.5;
 
 constexpr uint32_t least_pads = 1024;
 

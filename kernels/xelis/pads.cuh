@@ -29,6 +29,13 @@ public:
         __stcg(d_first_ + word * warp_size, value);
     }
 
+    /// No other lane has these words. But a store that reaches the cache while a load of its word is still
+    /// waiting for memory is so slow that the walk takes four times as long on an H200.
+    ADIT_DEVICE uint64_t exchange(uint32_t word, uint64_t value) const {
+        return atomicExch(atomic(word), value);
+    }
+    ADIT_DEVICE void flip(uint32_t word, uint64_t bits) const { atomicXor(atomic(word), bits); }
+
     /// These two take pairs of 32-bit words.
     template <size_t size>
     ADIT_DEVICE std::array<uint32_t, size> read_halves(uint32_t word) const {
@@ -49,6 +56,10 @@ public:
     }
 
 private:
+    ADIT_DEVICE unsigned long long* atomic(uint32_t word) const {
+        return reinterpret_cast<unsigned long long*>(d_first_ + word * warp_size);
+    }
+
     uint64_t* d_first_;
 };
 

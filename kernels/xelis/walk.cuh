@@ -58,17 +58,16 @@ struct Update {
           in_a(index_of(source ^ 0x9e3779b97f4a7c15, half)),
           in_b(half + index_of(in_a ^ ~result ^ 0xd2b74407b1ce6e93, half)) {}
 
-    /// Returns the new word of B.
+    /// Returns the bits that it flips in B.
     ADIT_DEVICE uint64_t apply(Pad pad, uint32_t turn) const {
-        const uint64_t mixed = pad.read(in_b) ^ pad.read(in_a) ^ rotr(t, turn);
-        pad.write(in_a, t);
-        pad.write(in_b, mixed);
-        return mixed;
+        const uint64_t flipped = pad.exchange(in_a, t) ^ rotr(t, turn);
+        pad.flip(in_b, flipped);
+        return flipped;
     }
 };
 
 /// A step waits for memory four times, but the next needs only its result to begin. So each step starts
-/// beside the update of the one before, and takes from that any word which it has read too early.
+/// beside the update of the one before, and corrects any word that it has read too early.
 ADIT_DEVICE uint64_t walk(Pad pad, uint32_t half, uint64_t result, uint32_t pass, uint32_t first,
                           uint32_t end) {
     uint32_t source = 0;
@@ -97,10 +96,10 @@ ADIT_DEVICE uint64_t walk(Pad pad, uint32_t half, uint64_t result, uint32_t pass
         const uint64_t a = in_a == update.in_a ? update.t : early_a;
         const uint32_t in_b = place_of_b(a, in_c);
         const uint64_t early_b = pad.read(in_b);
-        const uint64_t mixed = update.apply(pad, pass + j - 1);
+        const uint64_t flipped = update.apply(pad, pass + j - 1);
 
-        const uint64_t c = in_c == update.in_a ? update.t : in_c == update.in_b ? mixed : early_c;
-        finish_step(a, in_b == update.in_b ? mixed : early_b, c, j);
+        const uint64_t c = in_c == update.in_a ? update.t : in_c == update.in_b ? early_c ^ flipped : early_c;
+        finish_step(a, in_b == update.in_b ? early_b ^ flipped : early_b, c, j);
     }
     Update(pad.read(source), result, half).apply(pad, pass + end - 1);
     return result;

@@ -89,8 +89,14 @@ Word atomicAdd(Word* counter, std::type_identity_t<Word> amount) {
     return std::exchange(*counter, *counter + amount);
 }
 
-inline uint32_t atomicExch(uint32_t* word, uint32_t value) {
+template <class Word>
+Word atomicExch(Word* word, std::type_identity_t<Word> value) {
     return std::exchange(*word, value);
+}
+
+template <class Word>
+Word atomicXor(Word* word, std::type_identity_t<Word> bits) {
+    return std::exchange(*word, *word ^ bits);
 }
 
 inline uint32_t atomicCAS(uint32_t* word, uint32_t expected, uint32_t value) {
