@@ -13,8 +13,10 @@ using dag::Modulus;
 using dag::WalkSlot;
 
 constexpr int threads = 128;
-constexpr int blocks_per_multiprocessor = 5;
-constexpr uint32_t hashes_at_once = 2;
+constexpr int blocks_per_multiprocessor = 4;
+/// Reads in flight need room in the L1 cache. More blocks with fewer reads each would take that room as
+/// shared memory.
+constexpr uint32_t hashes_at_once = 4;
 constexpr uint32_t rounds = 32;
 
 /// A lane's two 64-bit products need nothing from another lane.

@@ -25,10 +25,11 @@ private:
     Coin coin_;
 };
 
-/// No block of either main network is at hand, so the known answers are shares.
+/// No block of either main network is at hand, so the known answers are shares of 28 bits. Iron Fish's own
+/// library confirms the first.
 KnownAnswer known_share(Coin coin, ByteView header, uint32_t nonce) {
     return {.position = {with_nonce(coin, header, nonce), nonce},
-            .target = Target::from_compact(0x2000ffff),
+            .target = Target::from_compact(0x1d100000),
             .nonces_tested = 64};
 }
 
@@ -81,7 +82,7 @@ FishHash::FishHash()
                     Coin::iron_fish) {}
 
 KnownAnswer FishHash::known_answer() const {
-    return known_share(Coin::iron_fish, Bytes(iron_fish_header_bytes), 137);
+    return known_share(Coin::iron_fish, Bytes(iron_fish_header_bytes), 645'892'943);
 }
 
 Position FishHash::read_position(const Arguments& arguments, std::optional<uint64_t> nonce) const {
@@ -110,7 +111,7 @@ KarlsenHash::KarlsenHash()
                     Coin::karlsen) {}
 
 KnownAnswer KarlsenHash::known_answer() const {
-    return known_share(Coin::karlsen, karlsen_header({}, 0, 0), 677);
+    return known_share(Coin::karlsen, karlsen_header({}, 0, 0), 150'512'919);
 }
 
 Position KarlsenHash::read_position(const Arguments& arguments, std::optional<uint64_t> nonce) const {
