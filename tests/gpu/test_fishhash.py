@@ -1,5 +1,6 @@
 """FishHash and KarlsenHashV2 on a real card. A light cache takes seconds, so the commands overlap."""
 
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 from harness.fishhash_pools import IronFishPool, KarlsenPool
@@ -8,9 +9,13 @@ from harness.miner import RELEASE, Miner, run
 from harness.vectors import records
 
 
-def side_by_side(function, *arguments):
-    with ThreadPoolExecutor(8) as threads:
-        return list(threads.map(function, *arguments))
+def side_by_side(function, arguments, at_once=8):
+    with ThreadPoolExecutor(at_once) as threads:
+        return list(threads.map(function, arguments))
+
+
+def datasets_that_fit(card):
+    return max(int(re.search(r"(\d+) MiB", card)[1]) // 5600, 1)
 
 
 def scan(backend, input_flags, target, start, count):
@@ -27,15 +32,15 @@ def test_kernels_alone_and_under_compute_sanitizer():
     side_by_side(lambda tool: check_kernels("FishHashKernels*", sanitizer_tool=tool), tools)
 
 
-def test_scans_equal_those_of_the_reference_across_the_halves_of_the_nonce():
+def test_scans_equal_those_of_the_reference_across_the_halves_of_the_nonce(card):
     iron_fish = (["-a", "fishhash", bytes(range(180)).hex()], "3" + "f" * 63)
     karlsen = (["-a", "karlsenhashv2", "--time", 1_798_600_000_000, "5a" * 32], "f" * 62 + "3f")
     cases = [(backend, *coin) for coin in (iron_fish, karlsen) for backend in ("cuda", "cpu")]
-    found = side_by_side(lambda case: scan(*case, 2**63 - 64, 128), cases)
+    found = side_by_side(lambda case: scan(*case, 2**63 - 64, 128), cases, datasets_that_fit(card))
     assert found[0] == found[1] != [] and found[2] == found[3] != []
 
 
-def test_a_scan_finds_each_known_answer_at_a_target_that_is_its_hash():
+def test_a_scan_finds_each_known_answer_at_a_target_that_is_its_hash(card):
     def check(record):
         if record["variant"] == "fishhash":
             nonce, flags = int(record["input"][-16:], 16), []
@@ -46,9 +51,8 @@ def test_a_scan_finds_each_known_answer_at_a_target_that_is_its_hash():
         ]
 
     # One answer is for a text, and a card takes only headers.
-    side_by_side(
-        check, [record for record in records("fishhash", "hash") if len(record["input"]) in (64, 360)]
-    )
+    headers = [record for record in records("fishhash", "hash") if len(record["input"]) in (64, 360)]
+    assert len(side_by_side(check, headers, datasets_that_fit(card))) >= 6
 
 
 def test_a_card_mines_iron_fish_and_fails_over_to_karlsen():
@@ -65,4 +69,5 @@ def test_a_card_mines_iron_fish_and_fails_over_to_karlsen():
             karlsen.wait_for_shares(2, karlsen.new_block())
             card = miner.card()
             assert (card["wrong"], card["restarts"]) == (0, 0)
+            assert miner.log.count("building the dataset of FishHash, 4.50 GiB\n") == 1
     side_by_side(lambda pool: pool.check_share(pool.shares[-1]), [iron_fish, karlsen])
