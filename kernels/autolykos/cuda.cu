@@ -10,8 +10,8 @@ namespace adit::kernels::autolykos {
 namespace {
 
 constexpr int search_threads = 128;
-/// Enough to keep the memory busy. They leave registers for a block that builds the next table.
-constexpr int search_blocks_per_multiprocessor = 3;
+/// They keep the memory busy even beside a block that builds the next table, and leave it the registers.
+constexpr int search_blocks_per_multiprocessor = 5;
 
 /// Little-endian: 32 bytes of a hash, or a number with its lowest word first.
 using Words = std::array<uint32_t, 8>;
@@ -131,7 +131,7 @@ ADIT_DEVICE uint32_t top_word(const dag::InputWords& input, uint32_t nonce, cons
     ADIT_ROLLED
     for (int step = 0;; ++step) {
         Digest hash = first_chain();
-        compress(hash, block, step == 0 ? 40 : step == 1 ? 71 : 32, true);
+        compress<Pipe::logic>(hash, block, step == 0 ? 40 : step == 1 ? 71 : 32, true);
         if (step == 0) {
             block = second_block(first_block(input, nonce), table, table.reduce(swap_bytes(hash[3])));
         } else if (step == 1) {

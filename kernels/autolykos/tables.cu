@@ -5,12 +5,18 @@ namespace adit::kernels::autolykos {
 namespace {
 
 constexpr int build_threads = 128;
+/// With six, the kernel would spill registers on Blackwell.
+#if __CUDA_ARCH__ >= 1000
+constexpr int build_blocks_per_multiprocessor = 5;
+#else
+[[maybe_unused]] constexpr int build_blocks_per_multiprocessor = 6;
+#endif
 
 /// A part takes about 20 ms. Its threads have an entry each: the card favours some warps, and with equal
 /// shares of many entries the others would finish on a card that is nearly idle.
 constexpr uint32_t waves_in_part = 32;
 /// Beside the search, for less than the time of a batch.
-constexpr uint32_t entries_ahead_for_thread = 24;
+constexpr uint32_t entries_ahead_for_thread = 20;
 
 /// What a second table leaves to the driver and the screen.
 constexpr size_t spare_bytes = size_t{128} << 20;
@@ -30,7 +36,7 @@ ADIT_DEVICE Digest hash_entry(uint32_t number, uint32_t height) {
         ADIT_UNROLL
         for (uint32_t i = 0; i < 15; ++i) block[1 + i] = uint64_t{start + i * step} << 32;
         first_word = uint64_t{start + 15 * step} << 32;
-        compress(chain, block, place * block_bytes + (is_last ? 8 : block_bytes), is_last);
+        compress<Pipe::multiply>(chain, block, place * block_bytes + (is_last ? 8 : block_bytes), is_last);
     }
     return chain;
 }
@@ -40,8 +46,10 @@ ADIT_DEVICE uint4 piece_of(uint64_t lower, uint64_t upper) {
 }
 
 /// The two integer pipes limit it.
-__global__ __launch_bounds__(build_threads, 6) void table_kernel(uint32_t height, uint32_t first,
-                                                                 uint32_t end, uint4* d_pieces) {
+__global__ __launch_bounds__(build_threads,
+                             build_blocks_per_multiprocessor) void table_kernel(uint32_t height,
+                                                                                uint32_t first, uint32_t end,
+                                                                                uint4* d_pieces) {
     ADIT_ROLLED
     for (uint32_t number = first + blockIdx.x * build_threads + threadIdx.x; number < end;
          number += gridDim.x * build_threads) {

@@ -180,8 +180,7 @@ void EngineSetup::report_timing(size_t variant) {
 
 void EngineSetup::report(const Preparing& preparing) {
     const Instant now = dependencies_.now();
-    // A routine build is silent unless it gains, so the supervisor takes a card that hangs in one for
-    // stalled.
+    // A routine build reports only its gains, so that a card which hangs in one is taken for stalled.
     if (preparing == last_report_ && preparing.asks_to_build == 0 &&
         (preparing.is_routine || now - reported_at_ < longest_silence))
         return;

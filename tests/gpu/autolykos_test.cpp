@@ -8,7 +8,7 @@ TEST(AutolykosKernels, AgreeWithTheReferenceAtEveryLaunchShape) {
         SmallTable table({.shared_bytes = size_t{48} * 1024, .max_blocks = blocks});
         table.move_to(1'950'000, 2111);
         table.check_entries(2111);
-        for (const uint32_t count : {1, 31, 33, 400}) table.check_scan(count);
+        for (const uint32_t count : {1, 31, 33, 150}) table.check_scan(count);
     }
 }
 

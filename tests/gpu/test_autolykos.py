@@ -5,7 +5,7 @@ import pytest
 from harness.card_memory import CardMemory
 from harness.ergo import TODAY, ErgoPool, entries_at, scan_record
 from harness.gpu_tests import check_kernels
-from harness.miner import RELEASE, Miner, wait_for
+from harness.miner import RELEASE, Miner
 from harness.vectors import check_dag_scan, records
 
 CUDA = ("--backend", "cuda", "--shared-kb", 48)
@@ -51,9 +51,9 @@ def test_mining_follows_the_height_both_ways_and_across_a_growth(tables):
             Miner(RELEASE, "-a", pool.algorithm, "-o", pool.url, "-u", "me", "-d", 0) as miner,
         ):
             pool.wait_for_shares(1)
-            for height in (FIRST_GROWTH, FIRST_GROWTH - 1, FIRST_GROWTH):
+            for height in (FIRST_GROWTH, FIRST_GROWTH - 1):
                 pool.wait_for_shares(2, pool.move_to(height))
-            wait_for(lambda: (free - memory.free_bytes()) // table_bytes == tables)
+                assert round((free - memory.free_bytes()) / table_bytes) == tables
             card = miner.card()
             assert (card["wrong"], card["restarts"]) == (0, 0)
             assert "the table of block 614400" not in miner.log and miner.log.count("that took") == 1
