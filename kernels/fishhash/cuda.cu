@@ -13,8 +13,8 @@ using dag::Modulus;
 using dag::WalkSlot;
 
 constexpr int threads = 128;
-constexpr int blocks_per_multiprocessor = 5;
-/// An H200 needs some 600 pages in flight on each multiprocessor to fill its bandwidth. Five blocks have 960.
+constexpr int blocks_per_multiprocessor = 4;
+/// An H200 needs some 600 pages in flight on each multiprocessor to fill its bandwidth. Four blocks have 768.
 constexpr uint32_t hashes_at_once = 4;
 constexpr uint32_t rounds = 32;
 
