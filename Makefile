@@ -55,7 +55,8 @@ CXXFLAGS ?= -O2
 WARNINGS := -Wall -Wextra -Wshadow -Wno-missing-field-initializers $(if $(WERROR),-Werror)
 LANGUAGE := -std=c++20 -Isrc -Ikernels -Itests -DFMT_HEADER_ONLY -DTOML_HEADER_ONLY=1
 HARDENING := -fstack-protector-strong -D_GLIBCXX_ASSERTIONS
-SANITIZERS := -O0 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all
+# With their millions of relocations, a position-independent program would take twice as long to start.
+SANITIZERS := -O0 -g1 -fno-pie -no-pie -fsanitize=address,undefined -fno-sanitize-recover=all
 FUZZING := -O1 -g1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
 COMPILE = $(CCACHE) $(CXX) $(LANGUAGE) $(WARNINGS) $(HARDENING) $(CPPFLAGS) $(CXXFLAGS) -fdebug-prefix-map="$$PWD"=. -MMD -MP
 GCC := $(if $(findstring clang,$(CXX)),,yes)
@@ -75,8 +76,10 @@ HOST_LIBRARIES = $(LIBUV) -l:libmicrohttpd.a -lgnutls -lcurl -lcrypto -lsystemd 
 LIBRARIES = $(MODULE_LIBRARIES) $(if $(NVCC),$(CUDART)) $(HOST_LIBRARIES)
 
 objects = $(patsubst %,$(BUILD)/objects/%.o,$(1))
-# With JOIN, a folder's files are compiled as one. Most of the time goes on the libraries' headers.
-folder_objects = $(call objects,$(if $(JOIN),$(sort $(patsubst %/,%.joined,$(dir $(1)))),$(1)))
+# With JOIN, a folder's files are compiled as one, in src with those of its own folders. Most of the time goes on the
+# libraries' headers.
+joined_folder = $(if $(filter src/%,$(1)),src/$(word 2,$(subst /, ,$(1))),$(patsubst %/,%,$(dir $(1))))
+folder_objects = $(call objects,$(if $(JOIN),$(sort $(foreach file,$(1),$(call joined_folder,$(file)).joined)),$(1)))
 # What takes the place of code that needs a vendor's compiler or driver.
 ABSENT := $(wildcard src/backend/*/absent.cpp kernels/*/*/absent.cpp)
 # A module's NAME.mk may add to these: objects, static libraries, and files that the emulated card cannot run.
@@ -257,10 +260,11 @@ $(BUILD)/objects/%.cpp.o: %.cpp $(BUILD)/host-flags
 	@mkdir -p $(@D)
 	@$(COMPILE) $(TUNING) -c $< -o $@
 
-$(BUILD)/objects/%.joined.o: $$(wildcard $$*/*.cpp) $(BUILD)/host-flags
+joined_files = $(or $(filter $(1)/%,$(SOURCES)),$(wildcard $(1)/*.cpp))
+$(BUILD)/objects/%.joined.o: $$(call joined_files,$$*) $(BUILD)/host-flags
 	@echo "  CXX  $*/*.cpp"
 	@mkdir -p $(@D)
-	@printf '#include "%s"\n' $(filter-out $(PAGE) $(ABSENT),$(wildcard $*/*.cpp)) >$(@:.o=.cc)
+	@printf '#include "%s"\n' $(call joined_files,$*) >$(@:.o=.cc)
 	@$(COMPILE) $(TUNING) $(if $(GCC),-Wno-subobject-linkage) -iquote . -c $(@:.o=.cc) -o $@
 
 # The log keeps what the assembler says of registers, for make resources. ccache must go by the files that were

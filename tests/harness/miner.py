@@ -3,6 +3,7 @@
 import json
 import os
 import signal
+import socket
 import subprocess
 import tempfile
 import time
@@ -98,16 +99,22 @@ class Miner:
         wait_for(self.socket.exists)
         return run(RELEASE, *arguments, "--socket", self.socket, **options)
 
-    def _ask(self, command: str) -> Any:
-        result = self.command(command, "--json")
-        assert result.returncode == 0, result.stderr + self.log
-        return json.loads(result.stdout)
-
     def status(self) -> dict:
-        return self._ask("status")
+        """Tests ask many times a second, so this spares them the start of `adit status`."""
+        wait_for(self.socket.exists)
+        with socket.socket(socket.AF_UNIX) as control:
+            control.settimeout(60)
+            try:
+                control.connect(str(self.socket))
+                control.sendall(b"status\n")
+                return json.loads(control.makefile("rb").readline())
+            except (OSError, ValueError) as error:
+                raise AssertionError(f"no status: {error}\n{self.log}") from None
 
     def incidents(self) -> list[dict]:
-        return self._ask("incidents")
+        result = self.command("incidents", "--json")
+        assert result.returncode == 0, result.stderr + self.log
+        return json.loads(result.stdout)
 
     def card(self, index: int = 0) -> dict:
         return next(card for card in self.status()["devices"] if card["index"] == index)
