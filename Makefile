@@ -190,6 +190,7 @@ opencl-resources:
 bench-mining: all
 	ADIT_BUILD=$(BUILD) PYTHONPATH=tests $(PYTHON) tests/benchmarks/mining.py --backend $(BACKEND)
 	$(if $(filter cuda,$(BACKEND)),ADIT_BUILD=$(BUILD) PYTHONPATH=tests $(PYTHON) tests/benchmarks/programs.py)
+	ADIT_BUILD=$(BUILD) PYTHONPATH=tests $(PYTHON) tests/benchmarks/pace.py --backend $(BACKEND)
 
 bench-http: all
 	ADIT_BUILD=$(BUILD) PYTHONPATH=tests $(PYTHON) tests/benchmarks/http_load.py --backend $(BACKEND)

@@ -7,10 +7,8 @@ import pytest
 from harness.algorithms import KAWPOW_RELATIVES
 from harness.miner import RELEASE, Miner, run
 from harness.opencl import vendors_with
-from harness.progpow_pools import progpow_pool
+from harness.progpow_pools import TODAY, progpow_pool
 from harness.vectors import variant_records
-
-TODAY = {"firopow": 1_440_000, "evrprogpow": 2_000_000, "meowpow": 2_000_000, "progpowz": 3_900_000}
 
 
 @pytest.fixture(autouse=True)

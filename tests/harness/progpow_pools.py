@@ -4,6 +4,8 @@ from typing import Any
 
 from harness.dag_pools import DagJob, DagPool
 
+TODAY = {"firopow": 1_440_000, "evrprogpow": 2_000_000, "meowpow": 2_000_000, "progpowz": 3_900_000}
+
 
 class ZanoNode(DagPool):
     """Its work has no id, and it never answers a rate report."""
