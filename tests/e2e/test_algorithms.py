@@ -1,6 +1,7 @@
 """What every algorithm must do, as far as the CPU backend can show it."""
 
 import json
+import re
 
 import pytest
 
@@ -50,9 +51,18 @@ def test_the_list_has_every_name_that_was_released_and_the_table_shows_it():
     assert [line.split()[:2] for line in table[1:]] == [[name, row["unit"]] for name, row in ROWS.items()]
 
 
-def test_the_docs_name_every_algorithm():
-    docs = "".join(page.read_text() for page in (ROOT / "docs").glob("*.md"))
-    assert [name for name in ROWS if f"`{name}`" not in docs] == []
+def test_one_table_of_the_docs_has_every_algorithm():
+    table = (ROOT / "docs/algorithms.md").read_text().split("\n\n")[2].splitlines()[2:]
+    cells = {
+        row[0].strip("`"): row for row in ([cell.strip() for cell in line.split("|")[1:-1]] for line in table)
+    }
+    assert cells.keys() == ROWS.keys()
+    for name, (_, aliases, coins, memory, backends, tested) in cells.items():
+        assert re.findall("`(.*?)`", aliases) == ROWS[name]["aliases"]
+        assert coins and memory and tested
+        # A build without nvcc lacks CUDA's.
+        built = set(ROWS[name]["backends"]) - {"cpu"}
+        assert set(backends.lower().split(", ")) - ({"cuda"} - set(ROWS["quark"]["backends"])) == built
 
 
 @pytest.mark.parametrize("algorithm", ON_CPU)
