@@ -12,7 +12,6 @@
 namespace adit::kernels::kawpow {
 
 inline constexpr int threads = 512;
-inline constexpr int blocks_per_multiprocessor = 2;
 inline constexpr uint32_t lanes = 16;
 inline constexpr uint32_t rounds = 64;
 

@@ -4,6 +4,10 @@
 
 namespace adit::kernels::kawpow {
 
+/// The short programs wait for memory more, and leave room for a third block where a card has the shared
+/// memory.
+constexpr int blocks_per_multiprocessor = ADIT_REGISTERS == 16 ? 3 : 2;
+
 #define ADIT_EIGHT(i)                                                                           \
     "+r"(r[i]), "+r"(r[i + 1]), "+r"(r[i + 2]), "+r"(r[i + 3]), "+r"(r[i + 4]), "+r"(r[i + 5]), \
         "+r"(r[i + 6]), "+r"(r[i + 7])
