@@ -67,4 +67,25 @@ std::optional<uint64_t> number_argument(const Arguments& arguments, std::string_
     }
 }
 
+uint64_t nonce_argument(const Algorithm& algorithm, const Arguments& arguments,
+                        std::optional<uint64_t> of_scan) {
+    const std::optional<uint64_t> given = number_argument(arguments, "--nonce");
+    if (of_scan && given) throw std::invalid_argument("--nonce: a scan begins at --start");
+    if (!of_scan && !given) throw std::invalid_argument(formatted("--nonce: {} needs it", algorithm.name));
+    return of_scan ? *of_scan : *given;
+}
+
+std::optional<pow::Target> target_below(const pow::Target& bound) {
+    pow::Hash256 bytes = bound.bytes();
+    for (uint8_t& byte : bytes) {
+        if (byte-- != 0) return pow::Target(bytes);
+    }
+    return std::nullopt;
+}
+
+pow::Target strict_target_argument(const pow::Target& bound) {
+    if (const std::optional<pow::Target> target = target_below(bound)) return *target;
+    throw std::invalid_argument("--target: no hash is below zero");
+}
+
 }  // namespace adit::algo

@@ -26,6 +26,9 @@ namespace adit::algo {
 /// A worker counts through this many nonces of one input, at most.
 inline constexpr uint64_t nonces_in_input = uint64_t{1} << 32;
 
+/// The `difficulty_multiplier` where a pool's difficulty is the mean number of hashes for a share.
+inline constexpr double difficulty_in_hashes = 0x1p48 / 0xffff;
+
 struct Proof {
     pow::Hash256 hash{};  ///< What has to meet the target. Of a longer hash, the top 256 bits.
     pow::Bytes data;      ///< What a pool wants besides the nonce, such as a solution or a mix.
@@ -228,6 +231,14 @@ pow::Bytes hex_argument(std::string_view what, std::string_view text);
 
 /// The decimal value of one of the algorithm's flags, if it is given.
 std::optional<uint64_t> number_argument(const Arguments& arguments, std::string_view flag);
+
+/// The nonce that `scan` gives, or else the one that `--nonce` has to give.
+uint64_t nonce_argument(const Algorithm& algorithm, const Arguments& arguments,
+                        std::optional<uint64_t> of_scan);
+
+/// Where a hash has to be strictly below a bound. There is none for a bound of zero.
+std::optional<pow::Target> target_below(const pow::Target& bound);
+pow::Target strict_target_argument(const pow::Target& bound);
 
 /// What a folder's `algorithms()` returns.
 using Family = std::vector<std::unique_ptr<Algorithm>>;

@@ -15,6 +15,14 @@ struct Extranonce {
     pow::Bytes prefix;
     size_t free_bytes = 0;
 
+    /// Where it is the top of a big-endian nonce of 64 bits: the first with these free bytes.
+    uint64_t first_nonce(pow::ByteView extranonce2) const {
+        pow::Bytes nonce = prefix;
+        pow::append(nonce, extranonce2);
+        nonce.resize(sizeof(uint64_t));
+        return pow::load_be<uint64_t>(nonce.data());
+    }
+
     bool operator==(const Extranonce&) const = default;
 };
 

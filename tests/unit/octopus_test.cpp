@@ -56,7 +56,7 @@ TEST(OctopusTargets, AreOneLessThanTheirBoundaries) {
         EXPECT_EQ(algo::find("octopus").read_target(formatted("{:064x}", boundary)).bytes(),
                   octopus_header({boundary - 1}));
     }
-    EXPECT_EQ(target_below(pow::Target(octopus_header({0, 0, 0, 1}))).bytes(),
+    EXPECT_EQ(algo::target_below(pow::Target(octopus_header({0, 0, 0, 1})))->bytes(),
               octopus_header({UINT64_MAX, UINT64_MAX, UINT64_MAX, 0}));
     EXPECT_THROW(algo::find("octopus").read_target(std::string(64, '0')), std::invalid_argument);
 }

@@ -66,17 +66,7 @@ uint32_t Autolykos2::height_at(int64_t seconds_since_1970) const {
 }
 
 Target Autolykos2::read_target(std::string_view hex) const {
-    const std::optional<Target> target = target_below(Algorithm::read_target(hex));
-    if (!target) throw std::invalid_argument("--target: no hash is below zero");
-    return *target;
-}
-
-std::optional<Target> target_below(const Target& bound) {
-    Hash256 bytes = bound.bytes();
-    for (uint8_t& byte : bytes) {
-        if (byte-- != 0) return Target(bytes);
-    }
-    return std::nullopt;
+    return strict_target_argument(Algorithm::read_target(hex));
 }
 
 }  // namespace adit::algo::autolykos

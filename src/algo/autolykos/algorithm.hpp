@@ -21,7 +21,4 @@ public:
     std::unique_ptr<demo::Dialect> demo_dialect() const override;
 };
 
-/// A hash has to be strictly below Ergo's target, so there is none for a bound of zero.
-std::optional<Target> target_below(const Target& bound);
-
 }  // namespace adit::algo::autolykos

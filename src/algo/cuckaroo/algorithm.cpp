@@ -80,7 +80,7 @@ Cuckaroo::Cuckaroo(AlgorithmInfo info, uint32_t edge_bits, Position known)
     : Algorithm(std::move(info)), bits_(edge_bits), known_(std::move(known)) {
     unit = "g/s";
     // A pool's difficulty is the mean number of proofs.
-    difficulty_multiplier = 0x1p48 / 0xffff;
+    difficulty_multiplier = difficulty_in_hashes;
     is_big_endian = true;
     flags = {{"--nonce", "N", "The nonce, where the input is a header's hash"}};
     solutions_per_nonce = 1.0 / proof_size;

@@ -33,10 +33,7 @@ Position HeaderHashAlgorithm::read_position(const Arguments& arguments, std::opt
             formatted("{} takes a header's hash of 32 bytes, and this has {}", name, arguments.data.size()));
     }
     std::ranges::copy(arguments.data, input.header_hash.begin());
-    const std::optional<uint64_t> given = number_argument(arguments, "--nonce");
-    if (nonce && given) throw std::invalid_argument("--nonce: a scan begins at --start");
-    if (!nonce && !given) throw std::invalid_argument(formatted("--nonce: {} needs it", name));
-    input.nonce = nonce ? *nonce : *given;
+    input.nonce = nonce_argument(*this, arguments, nonce);
     return {input.packed(), static_cast<uint32_t>(input.nonce)};
 }
 

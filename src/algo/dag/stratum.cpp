@@ -12,10 +12,7 @@ constexpr size_t upper_nonce_bytes = 4;
 }  // namespace
 
 Bytes Job::input(ByteView extranonce2) const {
-    Bytes nonce = extranonce.prefix;
-    append(nonce, extranonce2);
-    nonce.resize(sizeof(uint64_t));
-    return Input{header_hash, load_be<uint64_t>(nonce.data()), height}.packed();
+    return Input{header_hash, extranonce.first_nonce(extranonce2), height}.packed();
 }
 
 std::optional<pool::Extranonce> read_extranonce(const pool::Json& prefix) {

@@ -76,8 +76,7 @@ std::string FishAlgorithm::nonce_text(const Position& position) const {
 FishHash::FishHash()
     : FishAlgorithm({.name = "fishhash",
                      .aliases = {"ironfish", "iron"},
-                     // A pool's difficulty is the mean number of hashes.
-                     .difficulty_multiplier = 0x1p48 / 0xffff,
+                     .difficulty_multiplier = difficulty_in_hashes,
                      .is_big_endian = true},
                     Coin::iron_fish) {}
 
@@ -123,10 +122,7 @@ Position KarlsenHash::read_position(const Arguments& arguments, std::optional<ui
     std::ranges::copy(arguments.data, job_hash.begin());
     const std::optional<uint64_t> time_ms = number_argument(arguments, "--time");
     if (!time_ms) throw std::invalid_argument(formatted("--time: {} needs the block's time", name));
-    const std::optional<uint64_t> given = number_argument(arguments, "--nonce");
-    if (nonce && given) throw std::invalid_argument("--nonce: a scan begins at --start");
-    if (!nonce && !given) throw std::invalid_argument(formatted("--nonce: {} needs it", name));
-    const uint64_t start = nonce ? *nonce : *given;
+    const uint64_t start = nonce_argument(*this, arguments, nonce);
     return {karlsen_header(job_hash, *time_ms, start), static_cast<uint32_t>(start)};
 }
 

@@ -14,10 +14,7 @@ struct Job final : pool::Job {
     static const Job& of(const pool::Job& job) { return dynamic_cast<const Job&>(job); }
 
     Bytes input(ByteView extranonce2) const override {
-        Bytes nonce = extranonce.prefix;
-        append(nonce, extranonce2);
-        nonce.resize(sizeof(uint64_t));
-        return with_nonce(coin, header, load_be<uint64_t>(nonce.data()));
+        return with_nonce(coin, header, extranonce.first_nonce(extranonce2));
     }
 
     Coin coin;

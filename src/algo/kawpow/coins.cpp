@@ -75,10 +75,9 @@ Family algorithms() {
     add({.name = "firopow", .aliases = {"firo"}}, firo);
     add({.name = "evrprogpow", .aliases = {"evrmore", "evr"}, .difficulty_multiplier = multiplier}, evrmore);
     add({.name = "meowpow", .aliases = {"meowcoin", "mewc"}, .difficulty_multiplier = multiplier}, meowcoin);
-    // Its difficulty is a number of hashes.
     family.push_back(std::make_unique<Zano>(AlgorithmInfo{.name = "progpowz",
                                                           .aliases = {"progpow_zano", "progpow-zano", "zano"},
-                                                          .difficulty_multiplier = 0x1p48 / 0xffff},
+                                                          .difficulty_multiplier = difficulty_in_hashes},
                                             zano));
     return family;
 }

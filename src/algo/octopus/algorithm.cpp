@@ -38,8 +38,7 @@ Octopus::Octopus()
     : HeaderHashAlgorithm(
           {.name = "octopus",
            .aliases = {"conflux", "cfx"},
-           // A pool's difficulty is the mean number of hashes.
-           .difficulty_multiplier = 0x1p48 / 0xffff,
+           .difficulty_multiplier = difficulty_in_hashes,
            .last_height = (last_stage + 1) * stage_length - 1,
            .benchmark_checks_per_second = 10},
           // Conflux's block at the height 4,096
@@ -76,17 +75,7 @@ uint32_t Octopus::height_at(int64_t seconds_since_1970) const {
 }
 
 Target Octopus::read_target(std::string_view hex) const {
-    const Target boundary = Algorithm::read_target(hex);
-    if (boundary == Target()) throw std::invalid_argument("--target: no hash is below zero");
-    return target_below(boundary);
-}
-
-Target target_below(const Target& boundary) {
-    Hash256 number = boundary.bytes();
-    for (uint8_t& byte : number) {
-        if (byte-- != 0) break;
-    }
-    return Target(number);
+    return strict_target_argument(Algorithm::read_target(hex));
 }
 
 }  // namespace adit::algo::octopus

@@ -18,7 +18,4 @@ public:
     Target read_target(std::string_view hex) const override;
 };
 
-/// A hash has to be strictly below Conflux's boundary, which must not be zero.
-Target target_below(const Target& boundary);
-
 }  // namespace adit::algo::octopus

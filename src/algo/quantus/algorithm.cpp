@@ -46,8 +46,7 @@ Family algorithms() {
 Quantus::Quantus()
     : Algorithm({.name = "quantus",
                  .aliases = {"qpow", "poseidon2"},
-                 // A pool's difficulty is the mean number of hashes.
-                 .difficulty_multiplier = 0x1p48 / 0xffff,
+                 .difficulty_multiplier = difficulty_in_hashes,
                  .is_big_endian = true,
                  .last_nonce = UINT64_MAX,
                  .flags = {{"--nonce", "HEX", "The nonce, of 64 bytes"}}}) {}

@@ -47,8 +47,7 @@ Family algorithms() {
 Xelis::Xelis()
     : Algorithm({.name = "xelishash3",
                  .aliases = {"xelishashv3", "xelishash_v3", "xelis_v3", "xelis", "xel/v3"},
-                 // A pool's difficulty is the mean number of hashes.
-                 .difficulty_multiplier = 0x1p48 / 0xffff,
+                 .difficulty_multiplier = difficulty_in_hashes,
                  .is_big_endian = true,
                  .last_nonce = UINT64_MAX,
                  // The reference takes milliseconds for each.
