@@ -105,8 +105,8 @@ TEST_SUPPORT := $(call objects,$(wildcard tests/support/*.cpp))
 UNIT_TESTS := $(call folder_objects,$(wildcard tests/unit/*.cpp))
 EMULATED := $(call objects,tests/emulator/card.cpp $(filter-out %/cpu.cpp,$(HOST_KERNELS)) \
 	$(ABSENT) $(addsuffix .emulated,$(filter-out $(NEED_DRIVER),$(wildcard kernels/*/*.cu))))
-EMULATED_TESTS := $(call objects,$(wildcard tests/emulator/*_test.cpp) $(addsuffix .emulated,$(wildcard tests/emulator/*.cu)))
-GPU_TESTS := $(call objects,$(wildcard tests/gpu/*.cpp $(if $(NVCC),tests/gpu/*.cu)))
+EMULATED_TESTS := $(call folder_objects,$(wildcard tests/emulator/*_test.cpp)) $(call objects,$(addsuffix .emulated,$(wildcard tests/emulator/*.cu)))
+GPU_TESTS := $(call folder_objects,$(wildcard tests/gpu/*.cpp)) $(call objects,$(if $(NVCC),$(wildcard tests/gpu/*.cu)))
 OPENCL_TESTS := $(call folder_objects,$(wildcard tests/opencl/*.cpp))
 NVML_STAND_IN := $(BUILD)/libnvml-stand-in.so
 OPENCL_STAND_IN := $(BUILD)/opencl-stand-in/libOpenCL.so.1
@@ -254,14 +254,15 @@ $(PRECOMPILED).gch: src/precompiled.hpp $(BUILD)/host-flags
 	@$(COMPILE) -c $(PRECOMPILED) -o $@
 
 # Hashing depends on the compiler to unroll loops, and is optimised even under the sanitizers.
-$(POW) $(TUNED_KERNELS) $(EMULATED) $(EMULATED_TESTS): TUNING := $(if $(findstring sanitize,$(CXXFLAGS)),-O1,-O3)
+$(POW): TUNING := $(if $(findstring sanitize,$(CXXFLAGS)),-O2,-O3)
+$(TUNED_KERNELS) $(EMULATED) $(EMULATED_TESTS): TUNING := $(if $(findstring sanitize,$(CXXFLAGS)),-O1,-O2)
 
 $(BUILD)/objects/%.cpp.o: %.cpp $(BUILD)/host-flags
 	@echo "  CXX  $<"
 	@mkdir -p $(@D)
 	@$(COMPILE) $(TUNING) -c $< -o $@
 
-joined_files = $(or $(filter $(1)/%,$(SOURCES)),$(wildcard $(1)/*.cpp))
+joined_files = $(or $(filter $(1)/%,$(SOURCES)),$(filter-out tests/emulator/card.cpp,$(wildcard $(1)/*.cpp)))
 $(BUILD)/objects/%.joined.o: $$(call joined_files,$$*) $(BUILD)/host-flags
 	@echo "  CXX  $*/*.cpp"
 	@mkdir -p $(@D)

@@ -1,4 +1,4 @@
-"""Measures what a coin's pace of jobs and blocks costs, on device 0 against a loopback pool at today's height.
+"""Measures what a coin's pace of jobs and blocks costs, on device 0 at a loopback pool of today's height.
 
 Usage: pace.py [--backend NAME] [--seconds S] [ALGORITHM ...]
 """

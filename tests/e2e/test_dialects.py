@@ -243,7 +243,7 @@ def test_the_rate_is_reported_to_pools_that_take_it(serve, start_miner):
     config = "".join(section(pool, name, user=users[name]) for name, pool in pools.items())
     miner = start_miner(config + a_card_for_each(*([name] for name in pools)))
     for card in miner.wait_until_mining(*range(len(pools))):
-        os.setpriority(os.PRIO_PROCESS, card["pid"], 5)  # other tests need the cores more
+        os.setpriority(os.PRIO_PROCESS, card["pid"], 10)  # other tests need the cores more
 
     samples = []
     while not all(pool.rate_reports for pool in pools.values()):

@@ -1,4 +1,4 @@
-"""KawPow's relatives, on the CPU backend. tests/system/test_long_scans.py has their vectors of later epochs."""
+"""KawPow's relatives, on the CPU backend. The system tests have their vectors of later epochs."""
 
 import pytest
 

@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import os
 import resource
 import subprocess
 import time
@@ -93,7 +94,8 @@ def test_a_power_cut_gets_its_length_once_the_clock_is_set(pool, rig):
 
 def test_steady_mining_writes_no_state(pool, rig):
     miner = rig.start(pool_section(pool.url), binary=RELEASE)
-    miner.wait_until_mining(0)
+    (card,) = miner.wait_until_mining(0)
+    os.setpriority(os.PRIO_PROCESS, card["pid"], 15)  # other tests need the cores more
     time.sleep(32)
     before = {file.name: file.stat().st_mtime_ns for file in rig.state.iterdir()}
     time.sleep(12)

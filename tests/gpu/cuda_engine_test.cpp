@@ -5,12 +5,12 @@ namespace adit::test {
 namespace {
 
 constexpr std::string_view cuda = "cuda";
-constexpr size_t kb = 1024;
+constexpr size_t kilobyte = 1024;
 
 const Shape shapes[] = {{"whole_card", cuda, {}},
-                        {"shared_99_kb", cuda, {.shared_bytes = 99 * kb}},
-                        {"shared_64_kb_on_7_blocks", cuda, {.shared_bytes = 64 * kb, .max_blocks = 7}},
-                        {"shared_48_kb", cuda, {.shared_bytes = 48 * kb}},
+                        {"shared_99_kb", cuda, {.shared_bytes = 99 * kilobyte}},
+                        {"shared_64_kb_on_7_blocks", cuda, {.shared_bytes = 64 * kilobyte, .max_blocks = 7}},
+                        {"shared_48_kb", cuda, {.shared_bytes = 48 * kilobyte}},
                         {"one_block", cuda, {.max_blocks = 1}}};
 
 /// Too slow for the CPU backend under the sanitizers.

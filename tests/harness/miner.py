@@ -101,11 +101,10 @@ class Miner:
 
     def status(self) -> dict:
         """Tests ask many times a second, so this spares them the start of `adit status`."""
-        wait_for(self.socket.exists)
         with socket.socket(socket.AF_UNIX) as control:
+            wait_for(lambda: control.connect_ex(str(self.socket)) == 0 or self.process.poll() is not None)
             control.settimeout(60)
             try:
-                control.connect(str(self.socket))
                 control.sendall(b"status\n")
                 return json.loads(control.makefile("rb").readline())
             except (OSError, ValueError) as error:

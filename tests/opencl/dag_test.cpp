@@ -49,9 +49,10 @@ TEST(OpenclKawpow, FollowsItsPrograms) {
     check_programs(1'561'500, 2);
 }
 
-TEST(OpenclKawpow, HasItsRelativesToo) {
+/// The other two differ from KawPow only in the words of their padding.
+TEST(OpenclKawpow, HasFewerRegistersOrAShortSeedForItsRelatives) {
     const auto device = open_device();
-    for (const char* algorithm : {"firopow", "evrprogpow", "meowpow", "progpowz"}) {
+    for (const char* algorithm : {"meowpow", "progpowz"}) {
         SCOPED_TRACE(algorithm);
         SmallDag(algorithm, {.context = device.get()}).check_scan(40);
     }
