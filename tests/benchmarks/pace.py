@@ -4,6 +4,7 @@ Usage: pace.py [--backend NAME] [--seconds S] [ALGORITHM ...]
 """
 
 import argparse
+import statistics
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -27,15 +28,22 @@ class Coin:
     job_s: float
     block_s: float
     height: int | None = None
+    period: int = 0  # blocks with one random program
+
+    def blocks_in(self, seconds: float) -> int:
+        return max(round(seconds / self.block_s), 1)
 
 
-def progpow(algorithm: str) -> Coin:
-    """Far more blocks than any of these chains has, so that a short run sees programs change."""
-    return Coin(partial(progpow_pool, algorithm, seed="11" * 32), 1, 3, TODAY[algorithm])
+def progpow(algorithm: str, period: int) -> Coin:
+    """Far faster than any of these chains, so that a short run sees several programs."""
+    return Coin(partial(progpow_pool, algorithm, seed="11" * 32), 1, 3, TODAY[algorithm], period)
 
 
 COINS = {
-    **{algorithm: progpow(algorithm) for algorithm in TODAY},
+    "firopow": progpow("firopow", 1),
+    "evrprogpow": progpow("evrprogpow", 3),
+    "meowpow": progpow("meowpow", 6),
+    "progpowz": progpow("progpowz", 50),
     "octopus": Coin(conflux_pool.ConfluxPool, 0.5, 0.5, conflux_pool.TODAY),
     "autolykos2": Coin(ergo.ErgoPool, 5, 120, ergo.TODAY),
     "fishhash": Coin(IronFishPool, 1, 1),
@@ -49,10 +57,10 @@ def paced_rate(coin: Coin, pool: Pool, miner: Miner, seconds: float) -> tuple[fl
     jobs_in_block = round(coin.block_s / coin.job_s)
 
     def send_jobs() -> None:
-        for job in range(max(round(seconds / coin.block_s), 1) * jobs_in_block):
+        for job in range(coin.blocks_in(seconds) * jobs_in_block):
             is_block = job % jobs_in_block == 0
             if is_block and coin.height:
-                pool.height += 1
+                pool.height += coin.period or 1
             pool.notify(clean=is_block, work=job + 1)
             time.sleep(coin.job_s)
 
@@ -62,11 +70,21 @@ def paced_rate(coin: Coin, pool: Pool, miner: Miner, seconds: float) -> tuple[fl
     return (last - first) / (ended - started), load
 
 
+def bench_rate(coin: Coin, flags: list[str], seconds: float) -> float:
+    """Programs differ in their rates, so it takes the mean of those that will be mined."""
+    if not coin.height:
+        return bench(flags, 5)["rate"]
+    steps = range(1, coin.blocks_in(seconds) + 1) if coin.period else [0]
+    return statistics.mean(
+        bench([*flags, "--height", str(coin.height + step * coin.period)], 3)["rate"] for step in steps
+    )
+
+
 def measure(algorithm: str, backend: str, seconds: float) -> str:
     coin = COINS[algorithm]
     flags = ["-a", algorithm, "--backend", backend, "-d", "0"]
     height = {"height": coin.height} if coin.height else {}
-    offline = bench(flags + ["--height", str(coin.height)] * len(height), 5)["rate"]
+    offline = bench_rate(coin, flags, seconds)
     with (
         coin.pool(hashes_per_share=offline, **height) as pool,
         Miner(RELEASE, *flags, "-o", pool.url, "-u", "me") as miner,
