@@ -6,6 +6,8 @@ from harness.card_memory import CardMemory
 from harness.ergo import TODAY, ErgoPool, entries_at, scan_record
 from harness.gpu_tests import check_kernels
 from harness.miner import RELEASE, Miner
+from harness.progpow_pools import progpow_pool
+from harness.rig import pool_section
 from harness.vectors import check_dag_scan, records
 
 CUDA = ("--backend", "cuda", "--shared-kb", 48)
@@ -57,3 +59,17 @@ def test_mining_follows_the_height_both_ways_and_across_a_growth(tables):
             card = miner.card()
             assert (card["wrong"], card["restarts"]) == (0, 0)
             assert "the table of block 614400" not in miner.log and miner.log.count("that took") == 1
+
+
+def test_a_kernel_with_a_stack_runs_after_the_stacks_were_given_up():
+    with (
+        ErgoPool(hashes_per_share=2e7, height=500_000) as ergo,
+        progpow_pool("meowpow", hashes_per_share=2e7) as meowcoin,
+    ):
+        config = pool_section(ergo.url, "a", "autolykos2") + pool_section(meowcoin.url, "b", "meowpow")
+        with Miner(RELEASE, "-d", 0, config=config) as miner:
+            ergo.wait_for_shares(1)
+            ergo.close()
+            meowcoin.wait_for_shares(2)
+            card = miner.card()
+            assert (card["wrong"], card["restarts"]) == (0, 0)
