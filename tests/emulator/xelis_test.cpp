@@ -11,7 +11,10 @@ namespace {
 
 class EmulatedXelis : public testing::Test {
 protected:
-    ~EmulatedXelis() override { emulator::free_memory = usual_memory_; }
+    ~EmulatedXelis() override {
+        engine_.reset();
+        emulator::free_memory = usual_memory_;
+    }
 
     std::vector<uint32_t> reference(const kernels::Setup& setup) const {
         std::vector<uint32_t> passing;
