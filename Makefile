@@ -55,8 +55,9 @@ CXXFLAGS ?= -O2
 WARNINGS := -Wall -Wextra -Wshadow -Wno-missing-field-initializers $(if $(WERROR),-Werror)
 LANGUAGE := -std=c++20 -Isrc -Ikernels -Itests -DFMT_HEADER_ONLY -DTOML_HEADER_ONLY=1
 HARDENING := -fstack-protector-strong -D_GLIBCXX_ASSERTIONS
-# With their millions of relocations, a position-independent program would take twice as long to start.
-SANITIZERS := -O0 -g1 -fno-pie -no-pie -fsanitize=address,undefined -fno-sanitize-recover=all
+# UBSan adds a million variables, and relocating and guarding those took most of each start. So only the hashing
+# code, which has the raw tables, keeps ASan's guards around its variables.
+SANITIZERS = -O0 -g1 -fno-pie -no-pie $(if $(GCC),--param=asan-globals=0) -fsanitize=address,undefined -fno-sanitize-recover=all
 FUZZING := -O1 -g1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
 COMPILE = $(CCACHE) $(CXX) $(LANGUAGE) $(WARNINGS) $(HARDENING) $(CPPFLAGS) $(CXXFLAGS) -fdebug-prefix-map="$$PWD"=. -MMD -MP
 GCC := $(if $(findstring clang,$(CXX)),,yes)
@@ -254,8 +255,9 @@ $(PRECOMPILED).gch: src/precompiled.hpp $(BUILD)/host-flags
 	@$(COMPILE) -c $(PRECOMPILED) -o $@
 
 # Hashing depends on the compiler to unroll loops, and is optimised even under the sanitizers.
-$(POW): TUNING := $(if $(findstring sanitize,$(CXXFLAGS)),-O2,-O3)
-$(TUNED_KERNELS) $(EMULATED) $(EMULATED_TESTS): TUNING := $(if $(findstring sanitize,$(CXXFLAGS)),-O1,-O2)
+GUARDED := $(if $(GCC),--param=asan-globals=1)
+$(POW): TUNING := $(if $(findstring sanitize,$(CXXFLAGS)),-O2 $(GUARDED),-O3)
+$(TUNED_KERNELS) $(EMULATED) $(EMULATED_TESTS): TUNING := $(if $(findstring sanitize,$(CXXFLAGS)),-O1 $(GUARDED),-O2)
 
 $(BUILD)/objects/%.cpp.o: %.cpp $(BUILD)/host-flags
 	@echo "  CXX  $<"

@@ -21,11 +21,12 @@ mypy --no-error-summary
 scripts/check_layout.py .
 
 # One line of arguments for each run of clang-tidy. Most of its time goes on the libraries' headers, so it
-# takes a folder's files as one, as the build does with JOIN.
+# takes a folder's files as one, where their private names do not clash.
 tidy_runs() {
-    local -r joined='^(src/[a-z]+/|kernels/([a-z]+/)?opencl/|tests/(unit|opencl|gpu|emulator)/)'
-    files '*.cpp' | tr '\0' '\n' | awk -v joined="$joined" -v flags="$*" '
-        { key = !/pow\/reference|stand_in|emulator\/card/ && match($0, joined) ? substr($0, 1, RLENGTH) : $0 }
+    local -r joined='^(src/cli|src|kernels|tests/(unit|opencl|gpu|emulator|support))/'
+    local -r apart='pow/reference|stand_in|emulator/card'
+    files '*.cpp' | tr '\0' '\n' | awk -v joined="$joined" -v apart="$apart" -v flags="$*" '
+        { key = $0 !~ apart && match($0, joined) ? substr($0, 1, RLENGTH) : $0 }
         key in run { run[key] = run[key] " -include " $0; next }
         { run[key] = $0 " -- " flags }
         END { for (key in run) print run[key] }'

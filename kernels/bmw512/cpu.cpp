@@ -3,6 +3,6 @@
 
 namespace adit::kernels {
 
-[[maybe_unused]] static const bool registered = register_engine<CpuEngine<Bmw512Search>>("bmw512");
+[[maybe_unused]] static const bool bmw512_registered = register_engine<CpuEngine<Bmw512Search>>("bmw512");
 
 }  // namespace adit::kernels

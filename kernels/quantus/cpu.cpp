@@ -4,7 +4,7 @@
 namespace adit::kernels::quantus {
 namespace {
 
-[[maybe_unused]] const bool registered = register_engine<CpuEngine<Search, Input>>("quantus");
+[[maybe_unused]] const bool cpu_registered = register_engine<CpuEngine<Search, Input>>("quantus");
 
 }  // namespace
 }  // namespace adit::kernels::quantus
