@@ -254,10 +254,11 @@ $(PRECOMPILED).gch: src/precompiled.hpp $(BUILD)/host-flags
 	@install -D -m 644 $< $(PRECOMPILED)
 	@$(COMPILE) -c $(PRECOMPILED) -o $@
 
-# Hashing depends on the compiler to unroll loops, and is optimised even under the sanitizers.
+# Hashing depends on the compiler to unroll loops, and is optimised even under the sanitizers. The CPU backend's
+# kernels would take twice as long to compile with -O3.
 GUARDED := $(if $(GCC),--param=asan-globals=1)
 $(POW): TUNING := $(if $(findstring sanitize,$(CXXFLAGS)),-O2 $(GUARDED),-O3)
-$(TUNED_KERNELS) $(EMULATED) $(EMULATED_TESTS): TUNING := $(if $(findstring sanitize,$(CXXFLAGS)),-O1 $(GUARDED),-O2)
+$(TUNED_KERNELS) $(EMULATED) $(EMULATED_TESTS): TUNING = $(if $(findstring sanitize,$(CXXFLAGS)),-O1 $(GUARDED),$(if $(filter %/cpu.cpp.o,$@),-O2,-O3))
 
 $(BUILD)/objects/%.cpp.o: %.cpp $(BUILD)/host-flags
 	@echo "  CXX  $<"
