@@ -2,6 +2,7 @@
 // which card memory serves random reads limits it.
 #include "autolykos/blake2b.cuh"
 #include "autolykos/tables.cuh"
+#include "cuda/read_once.cuh"
 #include "dag/modulus.cuh"
 #include "primitives/carry.cuh"
 #include "primitives/header.cuh"
@@ -27,18 +28,8 @@ struct TableView {
         return std::min(rest, rest + entries.negated);
     }
 
-    /// Nothing is read twice, so it takes no place in the L1 cache.
     ADIT_DEVICE uint4 read(uint32_t entry, uint32_t half) const {
-        const uint4* d_piece = d_pieces + half + 2 * size_t{entry};
-#if __CUDA_ARCH__ >= 700
-        uint4 piece;
-        asm volatile("ld.global.nc.L1::no_allocate.v4.u32 {%0, %1, %2, %3}, [%4];"
-                     : "=r"(piece.x), "=r"(piece.y), "=r"(piece.z), "=r"(piece.w)
-                     : "l"(d_piece));
-        return piece;
-#else
-        return __ldg(d_piece);
-#endif
+        return read_once(d_pieces + half + 2 * size_t{entry});
     }
 
     const uint4* d_pieces;

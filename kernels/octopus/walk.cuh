@@ -1,6 +1,7 @@
 // From a nonce's values to its hash. A thread has the two Keccaks, and a team of eight lanes reads each page.
 #pragma once
 
+#include "cuda/read_once.cuh"
 #include "dag/walk.cuh"
 #include "octopus/polynomial.cuh"
 #include "primitives/keccak256.cuh"
@@ -22,19 +23,6 @@ inline constexpr uint32_t first_seed_piece = 8;
 ADIT_DEVICE uint4& piece_of(uint32_t lane, uint32_t piece) {
     return shared_memory<uint4>()[threadIdx.x / warp_size * (shared_words / 4) + piece * warp_size +
                                   (lane ^ piece % team)];
-}
-
-/// Keeps no copy in the first-level cache, which gains 1.5% on an H200.
-ADIT_DEVICE uint4 read_once(const uint4* d_piece) {
-#if __CUDA_ARCH__ >= 700
-    uint4 piece;
-    asm volatile("ld.global.nc.L1::no_allocate.v4.u32 {%0, %1, %2, %3}, [%4];"
-                 : "=r"(piece.x), "=r"(piece.y), "=r"(piece.z), "=r"(piece.w)
-                 : "l"(d_piece));
-    return piece;
-#else
-    return __ldg(d_piece);
-#endif
 }
 
 ADIT_DEVICE uint4 fnv(uint4 a, uint4 b) {
