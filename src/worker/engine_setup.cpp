@@ -15,6 +15,7 @@ constexpr Duration asking_period = std::chrono::milliseconds(25);
 constexpr Duration building_nap = std::chrono::milliseconds(1);
 constexpr Duration compiling_nap = std::chrono::milliseconds(10);
 constexpr Duration longest_silence = std::chrono::milliseconds(100);
+constexpr Duration longest_standstill = std::chrono::minutes(2);
 
 }  // namespace
 
@@ -65,6 +66,7 @@ Duration EngineSetup::prepare(const Search& search) {
     if (!has_passed_trial_) report_progress();
 
     const double done = engine_->prepare(*setup_);
+    watch_build(done);
     if (done < 1) {
         percent_ = static_cast<uint32_t>(100 * done);
         report_progress();
@@ -78,6 +80,18 @@ Duration EngineSetup::prepare(const Search& search) {
     trial_.emplace(algorithm_, *engine_, verifier(),
                    fits_known_answer ? std::nullopt : std::optional<pow::ByteView>(search.work.input));
     return {};
+}
+
+/// Its reports of progress keep the supervisor waiting, so it has to notice a hung card itself. A long gap
+/// between two steps is a pause.
+void EngineSetup::watch_build(double done) {
+    const Instant now = dependencies_.now();
+    const Duration gap = std::min<Duration>(now - std::exchange(stepped_at_, now), std::chrono::seconds(1));
+    const bool has_gained = std::exchange(done_, done) != done || done == 1 || engine_->is_compiling();
+    standstill_ = has_gained ? Duration{} : standstill_ + gap;
+    if (standstill_ >= longest_standstill)
+        throw kernels::DeviceError(
+            "the build of its dataset has stood still for 2 minutes; check its riser and overclock", false);
 }
 
 Duration EngineSetup::run_trial(const Work& work) {

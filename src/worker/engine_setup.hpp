@@ -77,6 +77,7 @@ private:
     /// Whether it is only going on to another block's dataset.
     bool is_routine() const { return has_passed_trial_ && lasts_one_block(dataset_); }
     Duration prepare(const Search& search);
+    void watch_build(double done);
     void check_dataset();
     Duration run_trial(const Work& work);
     void go_to_next_variant(const Work& work);
@@ -103,6 +104,9 @@ private:
     bool has_passed_trial_ = false;
 
     std::optional<uint64_t> permitted_id_;
+    double done_ = 0;
+    Instant stepped_at_;
+    Duration standstill_{};
     uint32_t percent_ = 0;
     Preparing last_report_;
     Instant reported_at_;

@@ -1,4 +1,6 @@
 // The scan loop's way to a dataset, on the CPU backend with a light cache of a few rows.
+#include <gmock/gmock.h>
+
 #include "algo/dag/algorithm.hpp"
 #include "support/shared_data.hpp"
 #include "worker/engines.hpp"
@@ -138,6 +140,25 @@ protected:
                             .poll_commands = [] {},
                             .now = [this] { return now_; }}};
 };
+
+TEST_F(EngineSetup, ABuildThatStandsStillIsAFaultButAPauseOrACompilerIsNot) {
+    const auto step_for = [this](int seconds) {
+        for (int second = 0; second < seconds; ++second) {
+            now_ += std::chrono::seconds(1);
+            loop_.step();
+        }
+    };
+    seal_light_cache();
+    give(0);
+    device_.compiling_steps = 200;
+    step_for(201);
+    device_.hangs = true;
+    step_for(60);
+    now_ += std::chrono::hours(1);
+    step_for(55);
+    EXPECT_THAT([&] { step_for(10); },
+                testing::ThrowsMessage<kernels::DeviceError>(testing::HasSubstr("stood still")));
+}
 
 TEST_F(EngineSetup, WaitsForTheLightCacheAndSaysHowFarItIs) {
     give(30'000);
