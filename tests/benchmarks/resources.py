@@ -25,7 +25,7 @@ def short_name(signature: str) -> str:
     return re.sub(r"\s", "", re.sub(r"(?<=[\w>])\(.*", "", name))
 
 
-def kawpow_reports(build: Path, nvcc: str, architectures: list[int]) -> Iterator[str]:
+def kawpow_reports(build: Path, nvcc: str, architectures: list[int]) -> Iterator[tuple[str, str]]:
     for frame in build.glob("objects/kernels/kawpow/ptx/frame-*.ptx"):
         flavor = "meowpow" if frame.stem == "frame-16" else "progpowz"  # which has the longest programs
         source = build / "program.ptx"
@@ -34,7 +34,7 @@ def kawpow_reports(build: Path, nvcc: str, architectures: list[int]) -> Iterator
                 probe = [build / "resource-probe", "program", flavor, number, architecture]
                 source.write_text(output(*probe, text=frame.read_text()))
                 flags = [f"-arch=sm_{architecture}", "--resource-usage", "--cubin"]
-                yield output(nvcc, *flags, source, "-o", build / "program.cubin")
+                yield flavor, output(nvcc, *flags, source, "-o", build / "program.cubin")
 
 
 def shared_memory(probe: Path, limit_kb: int) -> dict[str, int]:
@@ -53,7 +53,7 @@ def main() -> None:
     build, architectures = options.build, options.architectures
 
     reports = [(path.parent.name, path.read_text()) for path in build.glob("objects/kernels/*/*.cu.o.log")]
-    reports += [("kawpow", report) for report in kawpow_reports(build, options.nvcc, architectures)]
+    reports += kawpow_reports(build, options.nvcc, architectures)
     usage: defaultdict[tuple[str, str], dict[int, tuple[int, int]]] = defaultdict(dict)
     for module, report in reports:
         for symbol, architecture, spilled, registers in USAGE.findall(report):
