@@ -3,7 +3,7 @@
 #include "algo/dag/algorithm.hpp"
 #include "dag/setup.hpp"
 #include "kawpow/flavors.hpp"
-#include "support/engines.hpp"
+#include "support/scan_check.hpp"
 #include "support/shared_data.hpp"
 
 namespace adit::test {
@@ -55,28 +55,15 @@ public:
                 << i;
     }
 
-    /// Up to the last of the lower nonces, with a filter that is one of the hashes' own top words.
+    /// Up to the last of the lower nonces.
     void check_scan(uint32_t count, uint32_t height = 0) {
         algo::dag::Input input =
             algo::dag::Input::unpacked(random_bytes(random_, algo::dag::Input::packed_size));
         input.height = height;
-        std::vector<uint32_t> top_words;
-        top_words.reserve(count);
-        for (uint32_t nonce = 0 - count; nonce != 0; ++nonce)
-            top_words.push_back(
-                pow::top_word(algorithm_.hash(reference_, input.with_lower_nonce(nonce)).number()));
-        std::vector<uint32_t> sorted = top_words;
-        std::ranges::sort(sorted);
-        const uint32_t filter = sorted[std::min(count / 2, 200U)];
-
-        engine_->launch({input.packed(), 0 - count, count, filter});
-        const kernels::BatchResult result = collect(*engine_);
-        std::vector<uint32_t> expected;
-        for (uint32_t i = 0; i < count; ++i) {
-            if (top_words[i] <= filter) expected.push_back(i - count);
-        }
-        EXPECT_EQ(nonces_of(result), expected) << count << " nonces at the height " << height;
-        EXPECT_EQ(result.work, count);
+        SCOPED_TRACE(testing::Message() << "height " << height);
+        check_batch(*engine_, input.packed(), 0 - count, count, [&](uint32_t nonce) {
+            return pow::top_word(algorithm_.hash(reference_, input.with_lower_nonce(nonce)).number());
+        });
     }
 
 private:

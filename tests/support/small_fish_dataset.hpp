@@ -2,7 +2,7 @@
 
 #include "algo/dag/reference/dataset.hpp"
 #include "fishhash/setup.hpp"
-#include "support/engines.hpp"
+#include "support/scan_check.hpp"
 #include "support/shared_data.hpp"
 
 namespace adit::test {
@@ -13,7 +13,7 @@ public:
     SmallFishDataset(std::string_view kernel, const kernels::EngineOptions& options)
         : engine_(kernels::make_engine(kernel, "cuda", options)) {}
 
-    /// Up to the last of the lower nonces, with a filter that is one of the hashes' own top words.
+    /// Up to the last of the lower nonces.
     void check_scan(std::string_view name, uint32_t count) {
         const algo::Algorithm& algorithm = algo::find(name);
         const pow::Bytes input = algorithm.random_input(random_, 0);
@@ -23,22 +23,9 @@ public:
         prepare(*engine_, setup);
 
         const auto verifier = algorithm.verifier(setup);
-        std::vector<uint32_t> top_words;
-        top_words.reserve(count);
-        for (uint32_t nonce = 0 - count; nonce != 0; ++nonce)
-            top_words.push_back(pow::top_word(verifier->hash(input, {nonce}).hash));
-        std::vector<uint32_t> sorted = top_words;
-        std::ranges::sort(sorted);
-        const uint32_t filter = sorted[std::min(count / 2, 200U)];
-        std::vector<uint32_t> expected;
-        for (uint32_t i = 0; i < count; ++i) {
-            if (top_words[i] <= filter) expected.push_back(i - count);
-        }
-
-        engine_->launch({input, 0 - count, count, filter});
-        const kernels::BatchResult result = collect(*engine_);
-        EXPECT_EQ(nonces_of(result), expected) << count << " nonces of " << name;
-        EXPECT_EQ(result.work, count);
+        SCOPED_TRACE(name);
+        check_batch(*engine_, input, 0 - count, count,
+                    [&](uint32_t nonce) { return pow::top_word(verifier->hash(input, {nonce}).hash); });
     }
 
 private:

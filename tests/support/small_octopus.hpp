@@ -1,7 +1,7 @@
 #pragma once
 
 #include "algo/octopus/reference/octopus.hpp"
-#include "support/engines.hpp"
+#include "support/scan_check.hpp"
 #include "support/shared_data.hpp"
 
 namespace adit::test {
@@ -34,24 +34,10 @@ public:
 
     /// With a filter that is one of the hashes' own top words.
     void check_scan(const algo::dag::Input& input, uint32_t first, uint32_t count) {
-        std::vector<uint32_t> top_words;
-        top_words.reserve(count);
-        for (uint32_t i = 0; i < count; ++i) {
-            const pow::Hash256 hash = algo::octopus::hash(reference_, input.with_lower_nonce(first + i));
-            top_words.push_back(pow::load_be<uint32_t>(hash.data()));
-        }
-        std::vector<uint32_t> sorted = top_words;
-        std::ranges::sort(sorted);
-        const uint32_t filter = sorted[std::min(count / 2, 200U)];
-        std::vector<uint32_t> expected;
-        for (uint32_t i = 0; i < count; ++i) {
-            if (top_words[i] <= filter) expected.push_back(first + i);
-        }
-
-        engine_->launch({input.packed(), first, count, filter});
-        const kernels::BatchResult result = collect(*engine_);
-        EXPECT_EQ(nonces_of(result), expected) << count << " nonces from " << first;
-        EXPECT_EQ(result.work, count);
+        check_batch(*engine_, input.packed(), first, count, [&](uint32_t nonce) {
+            return pow::load_be<uint32_t>(
+                algo::octopus::hash(reference_, input.with_lower_nonce(nonce)).data());
+        });
     }
 
 private:

@@ -3,7 +3,7 @@
 #include "algo/autolykos/reference/autolykos2.hpp"
 #include "algo/dag/reference/input.hpp"
 #include "autolykos/setup.hpp"
-#include "support/engines.hpp"
+#include "support/scan_check.hpp"
 #include "support/shared_data.hpp"
 
 namespace adit::test {
@@ -38,28 +38,15 @@ public:
         }
     }
 
-    /// Up to the last of the lower nonces, with a filter that is one of the hashes' own top words.
+    /// Up to the last of the lower nonces.
     void check_scan(uint32_t count) {
         const auto input = algo::dag::Input::unpacked(random_bytes(random_, algo::dag::Input::packed_size));
-        std::vector<uint32_t> top_words;
-        top_words.reserve(count);
-        for (uint32_t nonce = 0 - count; nonce != 0; ++nonce) {
+        SCOPED_TRACE(testing::Message() << "height " << reference_.height);
+        check_batch(*engine_, input.packed(), 0 - count, count, [&](uint32_t nonce) {
             const pow::Hash256 hash =
                 algo::autolykos::hash(reference_, input.header_hash, input.with_lower_nonce(nonce).nonce);
-            top_words.push_back(pow::load_be<uint32_t>(hash.data()));
-        }
-        std::vector<uint32_t> sorted = top_words;
-        std::ranges::sort(sorted);
-        const uint32_t filter = sorted[std::min(count / 2, 200U)];
-
-        engine_->launch({input.packed(), 0 - count, count, filter});
-        const kernels::BatchResult result = collect(*engine_);
-        std::vector<uint32_t> expected;
-        for (uint32_t i = 0; i < count; ++i) {
-            if (top_words[i] <= filter) expected.push_back(i - count);
-        }
-        EXPECT_EQ(nonces_of(result), expected) << count << " nonces at the height " << reference_.height;
-        EXPECT_EQ(result.work, count);
+            return pow::load_be<uint32_t>(hash.data());
+        });
     }
 
     /// One batch, whose results are not looked at.
