@@ -35,7 +35,8 @@ struct Options {
     config::Flags pool;
     std::string config_path;
     std::string new_config_path;
-    double confirm_s = 0;  ///< 0 for no trial.
+    bool pools_only = false;  ///< Of the new config.
+    double confirm_s = 0;     ///< 0 for no trial.
     const algo::Algorithm* algorithm = nullptr;
     bool json = false;
     bool report = false;
@@ -54,6 +55,7 @@ struct Options {
     bool list_cards = false;
     std::string miner_user;
     bool restore = false;
+    std::vector<std::string> rigs;  ///< HOST[:PORT] each.
 };
 
 int run(const Options& options);
@@ -72,6 +74,9 @@ int reload(const Options& options);
 int incidents(const Options& options);
 int apply(const Options& options);
 int edit(const Options& options);
+int rollback(const Options& options);
+int alert(const Options& options);
+int fleet(const Options& options);
 int tune_cards(const Options& options);
 int hash(const Options& options);
 int scan(const Options& options);

@@ -4,6 +4,7 @@
 #include "platform/service.hpp"
 #include "platform/text.hpp"
 #include "platform/version.hpp"
+#include "rig/card_table.hpp"
 
 namespace adit::cli {
 

@@ -3,6 +3,7 @@
 #include "cli/session.hpp"
 #include "platform/format.hpp"
 #include "platform/text.hpp"
+#include "rig/card_table.hpp"
 
 namespace adit::cli {
 namespace {

@@ -5,11 +5,13 @@
 #include <climits>
 #include <filesystem>
 
+#include "config/alerts_section.hpp"
 #include "config/api.hpp"
 #include "config/ccminer_options.hpp"
 #include "config/gpu_sections.hpp"
 #include "config/pools.hpp"
 #include "config/power_sections.hpp"
+#include "config/profit_section.hpp"
 #include "config/url.hpp"
 #include "config/watchdog.hpp"
 #include "platform/files.hpp"
@@ -62,7 +64,8 @@ std::string read_network(const Section& file, pool::Timeouts& timeouts) {
 
 Section top_section(std::string_view text, const std::string& path) {
     return Section::parse(
-        text, path, {"rig", "pool", "network", "watchdog", "gpu", "power", "schedule", "alerts", "api"});
+        text, path,
+        {"rig", "pool", "network", "watchdog", "gpu", "power", "schedule", "profit", "alerts", "api"});
 }
 
 Section parse_file(std::string_view text, const std::string& path) {
@@ -86,12 +89,14 @@ Config read(const Section& file, const std::string& path, const Flags& flags) {
     if (flags.proxy) proxy = parsed_flag("-x", with_scheme(*flags.proxy), parse_proxy_url);
     if (flags.job_timeout_s) config.timeouts.job = from_seconds(*flags.job_timeout_s);
     config.watchdog = read_watchdog(file);
-    read_pools(file, flags, proxy, std::filesystem::path(path).parent_path(), config);
-    config.webhook = file.section("alerts", {"webhook"}).parsed("webhook", parse_web_url);
+    const std::string folder = std::filesystem::path(path).parent_path();
+    read_pools(file, flags, proxy, folder, config);
+    read_alerts(file, config);
     read_api(file, flags, config);
     if (config.pools.empty()) file.fail("pool", "is missing; add a [[pool]] section with url, user and algo");
     read_gpu_sections(file, flags, config);
     read_power_sections(file, config);
+    read_profit(file, folder, config);
     return config;
 }
 
@@ -151,9 +156,10 @@ std::vector<std::string_view> changed_sections(const Config& before, const Confi
     compare("network", &Config::timeouts);
     compare("watchdog", &Config::watchdog);
     compare("gpu", &Config::gpus);
-    compare("power", &Config::cap_w);
+    compare("power", &Config::cap_w, &Config::price_per_kwh);
     compare("schedule", &Config::schedule);
-    compare("alerts", &Config::webhook);
+    compare("profit", &Config::profit);
+    compare("alerts", &Config::alerts);
     compare("api", &Config::api);
     return names;
 }

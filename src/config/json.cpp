@@ -1,6 +1,8 @@
 #include <nlohmann/json.hpp>
 
+#include "config/alerts_section.hpp"
 #include "config/power_sections.hpp"
+#include "config/profit_section.hpp"
 
 namespace adit::config {
 namespace {
@@ -18,6 +20,7 @@ Json pool_json(const pool::Settings& pool) {
                  {"redirect_hosts", pool.redirect_hosts},
                  {"tls_ca_file", pool.route.ca_file},
                  {"tls_pin", pool.route.pin}};
+    if (!pool.coin.empty()) json["coin"] = pool.coin;
     if (pool.vote) json["vote"] = *pool.vote;
     if (pool.reads_key("personalization"))
         json["personalization"] = pool.personalization.empty() ? "auto" : pool.personalization;
@@ -75,8 +78,9 @@ Json schedule_json(const ScheduleEntry& entry) {
     Json json = {{"days", days_text(entry.days)},
                  {"from", minute_text(entry.from_minute)},
                  {"to", minute_text(entry.to_minute)},
-                 {"pause", !entry.cap_w}};
+                 {"pause", entry.pauses}};
     if (entry.cap_w) json["cap_w"] = *entry.cap_w;
+    if (entry.price_per_kwh) json["price_per_kwh"] = *entry.price_per_kwh;
     return json;
 }
 
@@ -106,11 +110,13 @@ std::string to_json(const Config& config) {
                 {"gpu", Json::array()},
                 {"power", config.cap_w ? Json{{"cap_w", *config.cap_w}} : Json::object()},
                 {"schedule", Json::array()},
-                {"alerts", {{"webhook", config.webhook ? config.webhook->shown : ""}}},
+                {"profit", profit_json(config.profit)},
+                {"alerts", alerts_json(config.alerts)},
                 {"api",
                  {{"listen", address_text(config.api.listen)},
                   {"ccminer_listen", address_text(config.api.ccminer_listen)},
                   {"allow", Json::array()}}}};
+    if (config.price_per_kwh) all["power"]["price_per_kwh"] = *config.price_per_kwh;
     for (const platform::Subnet& subnet : config.api.allow) all["api"]["allow"].push_back(subnet.text);
     for (const pool::Settings& pool : config.pools) all["pool"].push_back(pool_json(pool));
     for (const GpuEntry& entry : config.gpus) all["gpu"].push_back(gpu_json(entry, config.pools));

@@ -14,7 +14,9 @@ struct ScheduleEntry {
     std::bitset<7> days;  ///< On which it starts. Sunday is 0.
     int from_minute = 0;
     int to_minute = minutes_in_day;  ///< One before `from_minute` is on the next day.
-    std::optional<double> cap_w;     ///< None for a pause.
+    bool pauses = false;
+    std::optional<double> cap_w;
+    std::optional<double> price_per_kwh;
 
     bool holds_at(const std::tm& local) const;
     bool operator==(const ScheduleEntry&) const = default;
@@ -33,5 +35,9 @@ struct Allowance {
 /// and remembers nothing, so neither daylight saving nor a jump of the clock can leave it in the wrong state.
 Allowance allowance_at(std::time_t now, std::optional<double> cap_w,
                        const std::vector<ScheduleEntry>& schedule);
+
+/// That of the last entry that holds and has one, or else the rig's own.
+std::optional<double> price_at(std::time_t now, std::optional<double> price_per_kwh,
+                               const std::vector<ScheduleEntry>& schedule);
 
 }  // namespace adit::config

@@ -10,6 +10,8 @@ namespace {
 
 constexpr size_t max_schedule_entries = 100;
 constexpr double most_cap_w = 100'000;
+/// In any currency. Some tariffs pay for using power at times.
+constexpr double most_price_per_kwh = 1e6;
 constexpr std::array<std::string_view, 7> day_names = {"sunday",   "monday", "tuesday", "wednesday",
                                                        "thursday", "friday", "saturday"};
 
@@ -49,11 +51,17 @@ int parse_minute(const std::string& text) {
     return minute;
 }
 
+std::optional<double> read_price(const Section& section) {
+    return section.number("price_per_kwh", -most_price_per_kwh, most_price_per_kwh);
+}
+
 ScheduleEntry read_schedule_entry(const Section& section) {
     const ScheduleEntry entry{.days = section.parsed("days", parse_days).value_or(std::bitset<7>().set()),
                               .from_minute = section.parsed("from", parse_minute).value_or(0),
                               .to_minute = section.parsed("to", parse_minute).value_or(minutes_in_day),
-                              .cap_w = section.number("cap_w", 1, most_cap_w)};
+                              .pauses = section.boolean("pause").value_or(false),
+                              .cap_w = section.number("cap_w", 1, most_cap_w),
+                              .price_per_kwh = read_price(section)};
     if (section.has("from") != section.has("to"))
         section.fail(section.has("to") ? "from" : "to",
                      "is missing; give both times, or neither for whole days");
@@ -61,18 +69,20 @@ ScheduleEntry read_schedule_entry(const Section& section) {
         section.fail("from", "must be before 24:00; a day starts at 00:00");
     if (entry.from_minute == entry.to_minute)
         section.fail("to", "is the same as from; leave both out for whole days");
-    const bool pauses = section.boolean("pause").value_or(false);
-    if (pauses && entry.cap_w) section.fail("cap_w", "cannot stand with pause = true");
-    if (!pauses && !entry.cap_w)
-        section.fail("pause", "the entry does nothing; give it pause = true or a cap_w");
+    if (entry.pauses && entry.cap_w) section.fail("cap_w", "cannot stand with pause = true");
+    if (!entry.pauses && !entry.cap_w && !entry.price_per_kwh)
+        section.fail("pause", "the entry does nothing; give it pause = true, a cap_w or a price_per_kwh");
     return entry;
 }
 
 }  // namespace
 
 void read_power_sections(const Section& file, Config& config) {
-    config.cap_w = file.section("power", {"cap_w"}).number("cap_w", 1, most_cap_w);
-    const std::vector<Section> sections = file.sections("schedule", {"days", "from", "to", "pause", "cap_w"});
+    const Section power = file.section("power", {"cap_w", "price_per_kwh"});
+    config.cap_w = power.number("cap_w", 1, most_cap_w);
+    config.price_per_kwh = read_price(power);
+    const std::vector<Section> sections =
+        file.sections("schedule", {"days", "from", "to", "pause", "cap_w", "price_per_kwh"});
     if (sections.size() > max_schedule_entries)
         file.fail("schedule", formatted("there may be {} entries at most", max_schedule_entries));
     std::ranges::transform(sections, std::back_inserter(config.schedule), read_schedule_entry);

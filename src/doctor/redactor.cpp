@@ -37,7 +37,10 @@ Redactor::Redactor(const Facts& facts) {
         add(pool.route.proxy);
         if (pool.node) add(pool.node->address);
     }
-    if (facts.config->webhook) add(facts.config->webhook->whole);
+    if (facts.config->alerts.webhook) add(facts.config->alerts.webhook->whole);
+    for (const auto& source : {facts.config->profit.source, facts.config->profit.btc_source}) {
+        if (source && source->url) add(source->url->whole);
+    }
 }
 
 std::string Redactor::redacted(const std::string& text) const {

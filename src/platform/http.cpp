@@ -13,12 +13,11 @@ constexpr size_t max_headers = 100;
 
 }  // namespace
 
-HttpPost::HttpPost(Loop& loop, Request request, const Route& route, std::function<void(Reply)> on_reply)
+HttpCall::HttpCall(Loop& loop, Request request, const Route& route, std::function<void(Reply)> on_reply)
     : request_(std::move(request)),
       on_reply_(std::move(on_reply)),
       // Old nodes never answer "Expect", and libcurl would hold a large body back for a second.
-      headers_(curl_slist_append(curl_slist_append(nullptr, "Content-Type: application/json"), "Expect:"),
-               curl_slist_free_all),
+      headers_(curl_slist_append(nullptr, "Expect:"), curl_slist_free_all),
       transfer_(loop, request_.url, route,
                 [this](const std::optional<std::string>& failure) { end(failure); }),
       timeout_(loop, [this] { end("timeout: no answer in " + duration_text(request_.timeout)); }) {
@@ -27,9 +26,12 @@ HttpPost::HttpPost(Loop& loop, Request request, const Route& route, std::functio
         transfer_.set(CURLOPT_USERNAME, request_.user.c_str());
         transfer_.set(CURLOPT_PASSWORD, request_.password.c_str());
     }
-    transfer_.set(CURLOPT_HTTPHEADER, headers_.get());
-    transfer_.set(CURLOPT_POSTFIELDS, request_.body->data());
-    transfer_.set(CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(request_.body->size()));
+    if (request_.body) {
+        for (const std::string& header : request_.headers) curl_slist_append(headers_.get(), header.c_str());
+        transfer_.set(CURLOPT_HTTPHEADER, headers_.get());
+        transfer_.set(CURLOPT_POSTFIELDS, request_.body->data());
+        transfer_.set(CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(request_.body->size()));
+    }
     transfer_.set(CURLOPT_HEADERFUNCTION, read_header);
     transfer_.set(CURLOPT_HEADERDATA, this);
     transfer_.set(CURLOPT_WRITEFUNCTION, read_body);
@@ -37,8 +39,8 @@ HttpPost::HttpPost(Loop& loop, Request request, const Route& route, std::functio
     if (request_.timeout != Duration{}) timeout_.start(request_.timeout);
 }
 
-size_t HttpPost::read_header(char* bytes, size_t /*one*/, size_t size, void* user) noexcept {
-    auto& self = *static_cast<HttpPost*>(user);
+size_t HttpCall::read_header(char* bytes, size_t /*one*/, size_t size, void* user) noexcept {
+    auto& self = *static_cast<HttpCall*>(user);
     const std::string_view line(bytes, size);
     const size_t colon = line.find(':');
     if (colon != std::string_view::npos && self.reply_.headers.size() < max_headers)
@@ -46,18 +48,18 @@ size_t HttpPost::read_header(char* bytes, size_t /*one*/, size_t size, void* use
     return self.count(size) ? size : 0;
 }
 
-size_t HttpPost::read_body(char* bytes, size_t /*one*/, size_t size, void* user) noexcept {
-    auto& self = *static_cast<HttpPost*>(user);
+size_t HttpCall::read_body(char* bytes, size_t /*one*/, size_t size, void* user) noexcept {
+    auto& self = *static_cast<HttpCall*>(user);
     self.reply_.body.append(bytes, size);
     return self.count(size) ? size : 0;
 }
 
-bool HttpPost::count(size_t bytes) {
+bool HttpCall::count(size_t bytes) {
     received_ += bytes;
     return received_ <= request_.max_reply_bytes;
 }
 
-void HttpPost::end(std::optional<std::string> failure) {
+void HttpCall::end(std::optional<std::string> failure) {
     if (!on_reply_) return;
     if (!count(0)) failure = formatted("its answer is larger than {} MB", request_.max_reply_bytes >> 20);
     reply_.failure = std::move(failure);

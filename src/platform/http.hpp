@@ -1,19 +1,22 @@
 #pragma once
 
+#include <vector>
+
 #include "platform/curl_transfer.hpp"
 
 namespace adit::platform {
 
-/// One POST of JSON, on a connection of its own. Redirects are not followed. Destroying it gives up.
-class HttpPost {
+/// One request, on a connection of its own. Redirects are not followed. Destroying it gives up.
+class HttpCall {
 public:
     struct Request {
         std::string url;
         std::string user;
         std::string password;
-        std::shared_ptr<const std::string> body;
-        Duration timeout{};  ///< Zero for none.
+        std::shared_ptr<const std::string> body;  ///< Null for a GET.
+        Duration timeout{};                       ///< Zero for none.
         size_t max_reply_bytes = 0;
+        std::vector<std::string> headers = {"Content-Type: application/json"};  ///< Of a POST.
     };
 
     struct Reply {
@@ -24,7 +27,7 @@ public:
     };
 
     /// `on_reply` is called once, and may destroy this object.
-    HttpPost(Loop& loop, Request request, const Route& route, std::function<void(Reply)> on_reply);
+    HttpCall(Loop& loop, Request request, const Route& route, std::function<void(Reply)> on_reply);
 
 private:
     static size_t read_header(char* bytes, size_t one, size_t size, void* user) noexcept;

@@ -31,6 +31,7 @@ struct Settings {
     std::string user;
     std::string password = "x";
     const algo::Algorithm* algorithm = nullptr;
+    std::string coin;              ///< Its tag in capitals, for prices. It may be empty.
     double difficulty_factor = 1;  ///< The pool's difficulty is divided by this.
     bool extranonce_subscribe = true;
     std::vector<std::string> redirect_hosts;  ///< Where the pool may send the miner, besides its own host.

@@ -8,11 +8,20 @@
 
 namespace adit::rig {
 
+/// At the present rate, watts and prices. All but the first are in the owner's currency.
+struct MoneySnapshot {
+    std::optional<double> revenue_btc_per_day;
+    std::optional<double> revenue_per_day;
+    std::optional<double> cost_per_day;
+    std::optional<double> profit_per_day;
+};
+
 struct PoolSnapshot {
     std::string name;
     std::string url;
     std::string user;
     std::string algo;
+    std::string coin;
     std::string state;
     double difficulty = 0;
     uint64_t accepted = 0;
@@ -37,6 +46,10 @@ struct DeviceSnapshot {
     std::string fault;
     std::string hold;
     std::string preparing;
+    std::string paused_by;  ///< "owner", "schedule", "cap" or "loss".
+    std::string pool;       ///< The name of the one that its job is from.
+    bool on_backup = false;
+    std::string choice;  ///< The last one that prices led to, with its reason.
     std::string algo;
     double rate = 0;
     std::string unit = "H/s";
@@ -46,6 +59,7 @@ struct DeviceSnapshot {
     uint64_t verified = 0;
     uint64_t wrong = 0;
     uint64_t restarts = 0;
+    std::optional<double> last_restart_s;  ///< How long ago.
     uint32_t batch = 0;
     int pid = 0;
     std::optional<double> temp_c;
@@ -58,6 +72,8 @@ struct DeviceSnapshot {
     std::optional<int> memory_clock_mhz;
     std::optional<double> power_limit_w;
     int overclock_percent = 100;
+    std::optional<double> energy_kwh;
+    MoneySnapshot money;
 };
 
 struct ConfigSnapshot {
@@ -69,6 +85,7 @@ struct ConfigSnapshot {
 struct PowerSnapshot {
     std::string schedule = "none";
     std::optional<double> cap_w;
+    std::optional<double> price_per_kwh;
 };
 
 struct Snapshot {
@@ -84,6 +101,8 @@ struct Snapshot {
     uint64_t unsent = 0;
     uint64_t wrong = 0;
     std::optional<double> watts;
+    std::optional<double> energy_kwh;
+    MoneySnapshot money;
     std::string missing;
     size_t missing_cards = 0;
     std::vector<std::string> notices;
@@ -104,9 +123,5 @@ bool is_healthy(const Snapshot& snapshot);
 
 /// Such as "mining ALGO at 281.4 MH/s; 12 accepted, 0 rejected".
 std::string summary(const Snapshot& snapshot);
-
-/// A heading and a line for each card.
-std::vector<std::string> card_table(const Snapshot& snapshot);
-void log_card_table(const Snapshot& snapshot);
 
 }  // namespace adit::rig

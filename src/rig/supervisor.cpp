@@ -6,6 +6,7 @@
 #include "platform/text.hpp"
 #include "platform/time_zone.hpp"
 #include "platform/version.hpp"
+#include "rig/card_table.hpp"
 
 namespace adit::rig {
 namespace {

@@ -76,7 +76,7 @@ void IncidentLog::load() {
 
 void IncidentLog::configure(const config::Config& config) {
     rig_name_ = config.rig_name;
-    webhook_.set_target(config.webhook, config.proxy());
+    webhook_.set_target(config.alerts.webhook, config.proxy());
 }
 
 IncidentLog::Entry& IncidentLog::record(const Problem& problem, int64_t time, bool lasts) {

@@ -37,15 +37,15 @@ void Webhook::send(std::string json) {
 void Webhook::post_oldest() {
     retry_timer_.stop();
     if (waiting_.empty()) return;
-    const platform::HttpPost::Request request{.url = url_->whole,
+    const platform::HttpCall::Request request{.url = url_->whole,
                                               .body = waiting_.front(),
                                               .timeout = alert_timeout,
                                               .max_reply_bytes = max_alert_reply_bytes};
     post_.emplace(loop_, request, platform::Route{.proxy = proxy_},
-                  [this](const platform::HttpPost::Reply& reply) { answered(reply); });
+                  [this](const platform::HttpCall::Reply& reply) { answered(reply); });
 }
 
-void Webhook::answered(const platform::HttpPost::Reply& reply) {
+void Webhook::answered(const platform::HttpCall::Reply& reply) {
     post_.reset();
     const bool delivered = reply.status / 100 == 2;
     if (!std::exchange(failing_, !delivered) && !delivered) {

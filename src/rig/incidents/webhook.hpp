@@ -22,13 +22,13 @@ public:
 
 private:
     void post_oldest();
-    void answered(const platform::HttpPost::Reply& reply);
+    void answered(const platform::HttpCall::Reply& reply);
 
     platform::Loop& loop_;
     std::optional<config::WebUrl> url_;
     std::string proxy_;
     std::deque<std::shared_ptr<const std::string>> waiting_;
-    std::optional<platform::HttpPost> post_;
+    std::optional<platform::HttpCall> post_;
     platform::Backoff backoff_;
     platform::Timer retry_timer_{loop_, [this] { post_oldest(); }};
     bool failing_ = false;

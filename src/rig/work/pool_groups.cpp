@@ -163,6 +163,7 @@ std::vector<PoolSnapshot> PoolGroups::snapshot(const config::Config& config,
                          .url = settings.url(),
                          .user = settings.user,
                          .algo = std::string(settings.algorithm->name),
+                         .coin = settings.coin,
                          .state = "standby",
                          .unit = std::string(settings.algorithm->unit)});
     }

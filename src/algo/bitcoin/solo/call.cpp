@@ -38,7 +38,7 @@ void Call::post(const Request& request, const Digest& digest,
                 const std::function<void(const Fault&)>& on_fault) {
     cancel();
     const NodeSettings& node = *settings_.node;
-    platform::HttpPost::Request http{
+    platform::HttpCall::Request http{
         .url = settings_.endpoint.web_origin() + (request.path.empty() ? node.path : request.path),
         .user = settings_.user,
         .password = settings_.password,
@@ -54,7 +54,7 @@ void Call::post(const Request& request, const Digest& digest,
 
     const Secrets secrets(http.user, http.password, node.path + request.path);
     const auto on_reply = [this, digest, on_fault, method = request.method,
-                           secrets](platform::HttpPost::Reply reply) {
+                           secrets](platform::HttpCall::Reply reply) {
         const auto work = [digest, method, secrets,
                            reply = std::make_shared<decltype(reply)>(std::move(reply))] {
             if (reply->failure) throw Fault{Fault::Kind::away, secrets.hidden(*reply->failure)};

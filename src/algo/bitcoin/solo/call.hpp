@@ -54,7 +54,7 @@ private:
 
     platform::Loop& loop_;
     const Settings& settings_;
-    std::optional<platform::HttpPost> post_;
+    std::optional<platform::HttpCall> post_;
     std::optional<platform::BackgroundWork> reading_;
 };
 
