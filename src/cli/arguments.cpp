@@ -116,6 +116,15 @@ void add_doctor_flags(CLI::App& command, Options& options) {
     add_state_dir(command, options.mining);
 }
 
+void add_alert_flags(CLI::App& command, Options& options) {
+    command.add_flag("--test")->description("Send a test to each, and say whether it was taken")->required();
+    command
+        .add_option("-c,--config", options.config_path,
+                    "The config (default: the miner's, or /etc/adit/adit.toml)")
+        ->type_name("FILE");
+    add_socket(command, options.mining);
+}
+
 void add_pause_flags(CLI::App& command, Options& options) {
     add_devices(command, options.device);
     add_socket(command, options.mining);
@@ -148,6 +157,7 @@ void define_commands(const CommandAdder& add) {
 
     define_config_commands(add);
     define_report_commands(add);
+    add_alert_flags(add("alert", alert, "Try the URLs of the config's [alerts]"), options);
 
     add_pause_flags(add("pause", pause, "Have the running miner idle its cards"), options);
     add_pause_flags(add("resume", resume, "End a pause, and try the disabled cards"), options);

@@ -2,14 +2,56 @@
 
 #include <nlohmann/json.hpp>
 
+#include "platform/format.hpp"
+
 namespace adit::config {
+namespace {
+
+using Service = AlertTarget::Service;
+
+constexpr size_t max_urls_of_a_service = 8;
+
+/// In the order of `Service`.
+const Section::Keys& alert_keys() {
+    static const Section::Keys keys = {"webhook", "discord", "slack", "telegram", "ntfy", "heartbeat"};
+    return keys;
+}
+
+void read_targets(const Section& alerts, Service service, Config& config) {
+    const std::string_view key = alert_keys().at(static_cast<size_t>(service));
+    if (!alerts.has(key)) return;
+    const std::vector<std::string> texts =
+        alerts.is_text(key) ? std::vector{*alerts.text(key)} : *alerts.list(key);
+    if (texts.size() > max_urls_of_a_service)
+        alerts.fail(key, formatted("has more than {} URLs", max_urls_of_a_service));
+    for (size_t i = 0; i < texts.size(); ++i) {
+        const bool is_alone = texts.size() == 1;
+        try {
+            config.alerts.targets.push_back({service,
+                                             is_alone ? std::string(key) : formatted("{} {}", key, i + 1),
+                                             parse_web_url(texts[i])});
+        } catch (const std::invalid_argument& error) {
+            alerts.fail(key, (is_alone ? "" : formatted("URL {} ", i + 1)) + error.what());
+        }
+    }
+}
+
+}  // namespace
 
 void read_alerts(const Section& file, Config& config) {
-    config.alerts.webhook = file.section("alerts", {"webhook"}).parsed("webhook", parse_web_url);
+    const Section alerts = file.section("alerts", alert_keys());
+    for (size_t i = 0; i < alert_keys().size(); ++i) read_targets(alerts, static_cast<Service>(i), config);
 }
 
 nlohmann::ordered_json alerts_json(const Alerts& alerts) {
-    return {{"webhook", alerts.webhook ? alerts.webhook->shown : ""}};
+    nlohmann::ordered_json lists;
+    for (const std::string_view key : alert_keys()) lists[key] = nlohmann::ordered_json::array();
+    for (const AlertTarget& target : alerts.targets)
+        lists[alert_keys().at(static_cast<size_t>(target.service))].push_back(target.url.shown);
+    // Scripts read this one as text.
+    nlohmann::ordered_json& webhook = lists["webhook"];
+    if (webhook.size() < 2) webhook = webhook.empty() ? "" : webhook.front().get<std::string>();
+    return lists;
 }
 
 }  // namespace adit::config

@@ -37,7 +37,7 @@ Redactor::Redactor(const Facts& facts) {
         add(pool.route.proxy);
         if (pool.node) add(pool.node->address);
     }
-    if (facts.config->alerts.webhook) add(facts.config->alerts.webhook->whole);
+    for (const config::AlertTarget& target : facts.config->alerts.targets) add(target.url.whole);
     for (const auto& source : {facts.config->profit.source, facts.config->profit.btc_source}) {
         if (source && source->url) add(source->url->whole);
     }

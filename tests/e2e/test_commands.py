@@ -36,6 +36,7 @@ def test_help_and_version():
         "algorithms",
         "devices",
         "doctor",
+        "alert",
         "check",
         "status",
         "hash",

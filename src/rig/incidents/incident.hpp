@@ -23,6 +23,9 @@ struct Incident {
     std::optional<double> duration_s;  ///< Of all times together.
 
     std::string topic;  ///< What repeats have in common, where their texts can differ.
+
+    /// No trouble, but a choice that prices led to.
+    bool is_note() const { return kind == "choice"; }
 };
 
 /// On one line.

@@ -13,8 +13,8 @@ namespace {
 constexpr size_t max_incident_text = 600;
 constexpr Duration least_save_gap = std::chrono::seconds(5);
 
-/// A fault that repeats for weeks must not wear out a USB stick.
-constexpr Duration save_gap_of_endless_repeats = std::chrono::minutes(5);
+/// Notes, and a fault that repeats for weeks, must not wear out a USB stick.
+constexpr Duration slow_save_gap = std::chrono::minutes(5);
 
 /// A bad pool is tried at gaps of a quarter of an hour and more.
 Duration repeat_span(const std::string& kind) {
@@ -29,8 +29,9 @@ bool is_repeat(const Incident& earlier, const Incident& later) {
     const auto topic = [](const Incident& incident) {
         return incident.topic.empty() ? incident.text : incident.topic;
     };
-    return earlier.kind == later.kind && earlier.subject == later.subject && topic(earlier) == topic(later) &&
-           !earlier.ongoing && earlier.end_time.has_value() == later.ongoing;
+    return !later.is_note() && earlier.kind == later.kind && earlier.subject == later.subject &&
+           topic(earlier) == topic(later) && !earlier.ongoing &&
+           earlier.end_time.has_value() == later.ongoing;
 }
 
 double with_time(std::optional<double> seconds, Duration more) {
@@ -76,7 +77,10 @@ void IncidentLog::load() {
 
 void IncidentLog::configure(const config::Config& config) {
     rig_name_ = config.rig_name;
-    webhook_.set_target(config.alerts.webhook, config.proxy());
+    const std::vector<config::AlertTarget>& targets = config.alerts.targets;
+    const auto hook =
+        std::ranges::find(targets, config::AlertTarget::Service::webhook, &config::AlertTarget::service);
+    webhook_.set_target(hook != targets.end() ? std::optional(hook->url) : std::nullopt, config.proxy());
 }
 
 IncidentLog::Entry& IncidentLog::record(const Problem& problem, int64_t time, bool lasts) {
@@ -98,15 +102,26 @@ IncidentLog::Entry& IncidentLog::record(const Problem& problem, int64_t time, bo
         earlier.ongoing = lasts;
         earlier.end_time.reset();
         entry.seen_at = now;
-        changed(false);
+        changed(earlier, false);
         return entry;
     }
 
-    for (auto old = entries_.begin(); entries_.size() >= capacity && old != entries_.end();)
-        old = old->incident.ongoing ? std::next(old) : entries_.erase(old);
+    make_room_for(incident);
     webhook_.send(alert_json(incident, rig_name_));
-    changed(true);
+    changed(incident, true);
     return entries_.emplace_back(Entry{++last_id_, incident, now});
+}
+
+/// Notes and trouble each push out only their like.
+void IncidentLog::make_room_for(const Incident& incident) {
+    const auto is_alike = [&](const Entry& entry) { return entry.incident.is_note() == incident.is_note(); };
+    const size_t room = incident.is_note() ? note_capacity : capacity;
+    auto count = static_cast<size_t>(std::ranges::count_if(entries_, is_alike));
+    for (auto old = entries_.begin(); count >= room && old != entries_.end();) {
+        const bool goes = is_alike(*old) && !old->incident.ongoing;
+        count -= goes ? 1 : 0;
+        old = goes ? entries_.erase(old) : std::next(old);
+    }
 }
 
 void IncidentLog::report(const Problem& problem) {
@@ -124,7 +139,7 @@ void IncidentLog::update(Id id, const Problem& problem) {
     Entry& entry = *find(id);
     entry.notice = shown(problem.notice.value_or(problem.subject + ": " + problem.text));
     const std::string text = shown(problem.text);
-    if (std::exchange(entry.incident.text, text) != text) changed(false);
+    if (std::exchange(entry.incident.text, text) != text) changed(entry.incident, false);
 }
 
 Duration IncidentLog::end(Id id) {
@@ -135,7 +150,7 @@ Duration IncidentLog::end(Id id) {
     entry.incident.ongoing = false;
     entry.incident.end_time = std::time(nullptr);
     entry.incident.duration_s = with_time(entry.incident.duration_s, length);
-    changed(entry.incident.count == 1);
+    changed(entry.incident, entry.incident.count == 1);
     return length;
 }
 
@@ -154,7 +169,7 @@ void IncidentLog::end_at(Id id, int64_t time) {
     if (time >= incident.last_time)
         incident.duration_s =
             incident.duration_s.value_or(0) + std::difftime(*incident.end_time, counted_until);
-    changed(true);
+    changed(incident, true);
 }
 
 IncidentLog::Entry* IncidentLog::find(Id id) {
@@ -189,12 +204,12 @@ std::vector<std::string> IncidentLog::notices() const {
     return lines;
 }
 
-void IncidentLog::changed(bool is_news) {
+void IncidentLog::changed(const Incident& incident, bool is_news) {
     const Instant now = Clock::now();
     const Instant soon = std::max(now, saved_at_ + least_save_gap);
     if (save_due_at_ && *save_due_at_ <= soon) return;
-    save_due_at_ =
-        is_news || quick_saves_.allow(now) ? soon : std::max(now, saved_at_ + save_gap_of_endless_repeats);
+    const bool is_urgent = !incident.is_note() && (is_news || quick_saves_.allow(now));
+    save_due_at_ = is_urgent ? soon : std::max(now, saved_at_ + slow_save_gap);
     save_timer_.start(*save_due_at_ - now);
 }
 

@@ -18,6 +18,7 @@ namespace adit::rig {
 class IncidentLog {
 public:
     static constexpr size_t capacity = 200;
+    static constexpr size_t note_capacity = 60;  ///< Besides.
 
     /// Names an incident of the record while it is there.
     using Id = uint64_t;
@@ -70,8 +71,9 @@ private:
 
     void load();
     Entry& record(const Problem& problem, int64_t time, bool lasts);
+    void make_room_for(const Incident& incident);
     Entry* find(Id id);
-    void changed(bool is_news);
+    void changed(const Incident& incident, bool is_news);
 
     std::string rig_name_;
     Webhook webhook_;
