@@ -1,6 +1,7 @@
 // The flags of the commands that mine, or read a line for mining.
 #include "cli/shared_flags.hpp"
 #include "config/ccminer_options.hpp"
+#include "config/coins.hpp"
 #include "platform/log.hpp"
 
 namespace adit::cli {
@@ -37,6 +38,8 @@ void add_mining_flags(CLI::App& command, Options& options) {
 
 void add_pool_flags(CLI::App& command, config::Flags& pool) {
     add_optional(command, "-a,--algo", pool.algorithm, algo::names())->type_name("ALGO");
+    add_optional(command, "--coin", pool.coin, "The coin's tag, for prices; a known one stands for -a")
+        ->type_name("TAG");
     command
         .add_option("-o,--url", pool.urls,
                     "The pool or node, in place of the file's; repeat it for backup pools")
@@ -98,6 +101,11 @@ void choose_run_command(const CLI::App& command, Invocation& invocation) {
     if (invocation.command == run) return;
     if (options.pool.algorithm)
         options.algorithm = config::parsed_flag("-a", *options.pool.algorithm, config::parse_algorithm);
+    if (options.pool.coin) {
+        options.algorithm = config::parsed_flag("--coin", *options.pool.coin, [&](const std::string& coin) {
+            return config::conventions_of(config::parse_coin(coin), options.algorithm).algorithm;
+        });
+    }
     if (options.mining.time_limit_s > 0) options.seconds = options.mining.time_limit_s;
 }
 

@@ -13,6 +13,7 @@ namespace adit::config {
 struct Flags {
     std::vector<std::string> urls;
     std::optional<std::string> algorithm;
+    std::optional<std::string> coin;
     std::optional<std::string> user;
     std::optional<std::string> password;
     std::optional<std::string> worker;  ///< The rig's name, which is then joined to each user.
@@ -28,6 +29,7 @@ struct Flags {
     std::vector<std::string> overridden_passwords;  ///< Of no use, but secret all the same.
     bool no_extranonce = false;
     std::optional<double> job_timeout_s;
+    std::optional<std::string> api_listen;      ///< Empty for nowhere.
     std::optional<std::string> ccminer_listen;  ///< Empty for nowhere.
     std::vector<platform::Subnet> api_allow;
     std::optional<double> stop_temp_c;

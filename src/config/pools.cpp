@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "config/coins.hpp"
 #include "config/url.hpp"
 #include "platform/files.hpp"
 #include "platform/format.hpp"
@@ -50,6 +51,7 @@ std::string parse_dialect(const std::string& text) {
 pool::Settings pool_at(const PoolUrl& url) {
     pool::Settings pool;
     pool.endpoint = url.endpoint;
+    pool.dialect = url.dialect;
     if (url.node_path) pool.node = {.path = *url.node_path};
     return pool;
 }
@@ -88,6 +90,7 @@ pool::Settings read_pool(const Section& section, const std::string& folder) {
     pool.user = section.text("user").value_or("");
     pool.password = section.exact_text("password").value_or(pool.password);
     pool.algorithm = section.parsed("algo", parse_algorithm).value_or(nullptr);
+    pool.coin = section.parsed("coin", parse_coin).value_or("");
     pool.difficulty_factor =
         section.number("difficulty_factor", least_factor, most_factor).value_or(pool.difficulty_factor);
     pool.extranonce_subscribe = section.boolean("extranonce_subscribe").value_or(pool.extranonce_subscribe);
@@ -97,7 +100,11 @@ pool::Settings read_pool(const Section& section, const std::string& folder) {
     if (const auto vote = section.whole_number("vote", 0, pool::max_vote))
         pool.vote = static_cast<uint16_t>(*vote);
     pool.personalization = section.parsed("personalization", parse_personalization).value_or("");
-    pool.dialect = section.parsed("dialect", parse_dialect).value_or(pool.dialect);
+    if (const std::string dialect = section.parsed("dialect", parse_dialect).value_or(""); !dialect.empty()) {
+        if (!pool.dialect.empty() && pool.dialect != dialect)
+            section.fail("dialect", formatted("differs from the url, which asks for {}", pool.dialect));
+        pool.dialect = dialect;
+    }
 
     const auto address = section.text("address");
     const auto cookie_file =
@@ -120,8 +127,31 @@ pool::Settings read_pool(const Section& section, const std::string& folder) {
     return pool;
 }
 
-void apply(const Flags& flags, pool::Settings& pool) {
+/// Of the coin and the algorithm, the one that a flag gives displaces the file's other, if the two disagree.
+void apply_coin_and_algorithm(const Flags& flags, pool::Settings& pool) {
     if (flags.algorithm) pool.algorithm = parsed_flag("-a", *flags.algorithm, parse_algorithm);
+    if (flags.coin) {
+        const std::string coin = parsed_flag("--coin", *flags.coin, parse_coin);
+        if (coin != pool.coin && pool.algorithm != nullptr && !flags.algorithm &&
+            is_mined_otherwise(coin, *pool.algorithm))
+            pool.algorithm = nullptr;
+        if (coin != pool.coin && std::ranges::count(known_coins(), coin, &Coin::tag) > 0)
+            pool.personalization.clear();
+        pool.coin = coin;
+    } else if (flags.algorithm && is_mined_otherwise(pool.coin, *pool.algorithm)) {
+        pool.coin.clear();
+    }
+}
+
+/// Fills in what the coin implies. Throws std::invalid_argument.
+void follow_coin(pool::Settings& pool) {
+    const Conventions conventions = conventions_of(pool.coin, pool.algorithm);
+    pool.algorithm = conventions.algorithm;
+    if (pool.personalization.empty()) pool.personalization = conventions.personalization;
+}
+
+void apply(const Flags& flags, pool::Settings& pool) {
+    apply_coin_and_algorithm(flags, pool);
     if (flags.user) pool.user = platform::trimmed(*flags.user);
     pool.password = flags.password.value_or(pool.password);
     pool.difficulty_factor = flags.difficulty_factor.value_or(pool.difficulty_factor);
@@ -141,8 +171,8 @@ void apply(const Flags& flags, pool::Settings& pool) {
     }
 }
 
-/// The user, algorithm and personalisation may come from the file's first pool. Its password is for that pool
-/// alone.
+/// The user, coin, algorithm and personalisation may come from the file's first pool. Its password is for
+/// that pool alone.
 std::vector<pool::Settings> pools_from_flags(const Flags& flags,
                                              const std::vector<pool::Settings>& replaced) {
     std::vector<pool::Settings> pools;
@@ -151,6 +181,8 @@ std::vector<pool::Settings> pools_from_flags(const Flags& flags,
         if (!replaced.empty()) {
             pool.user = replaced.front().user;
             pool.algorithm = replaced.front().algorithm;
+            // Many coins share an algorithm, so a line that names its own may be for any of them.
+            if (!flags.algorithm) pool.coin = replaced.front().coin;
             pool.personalization = replaced.front().personalization;
         }
         apply(flags, pool);
@@ -158,6 +190,11 @@ std::vector<pool::Settings> pools_from_flags(const Flags& flags,
             pool.user = platform::trimmed(flags.backup_users.at(pools.size() - 2));
         if (pools.size() > 1 && !flags.backup_passwords.empty())
             pool.password = flags.backup_passwords.at(pools.size() - 2);
+        try {
+            follow_coin(pool);
+        } catch (const std::invalid_argument& error) {
+            throw Error(formatted("--coin: {}; name the pool's with -a", error.what()));
+        }
         if (pool.algorithm == nullptr) throw Error("no algorithm; name the pool's with -a");
         if (pool.node && pool.algorithm->node_client() == nullptr)
             throw Error(formatted("-o: {}", no_solo(pool)));
@@ -204,7 +241,7 @@ void read_pools(const Section& file, const Flags& flags, const std::string& prox
             throw Error(formatted("{}: give it once, or once for each -o", flag));
     }
     const auto sections =
-        file.sections("pool", {"name", "url", "user", "password", "algo", "difficulty_factor",
+        file.sections("pool", {"name", "url", "user", "password", "algo", "coin", "difficulty_factor",
                                "extranonce_subscribe", "redirect_hosts", "tls_ca_file", "tls_pin",
                                "personalization", "dialect", "vote", "address", "cookie_file"});
     if (sections.size() > max_pools) file.fail("pool", formatted("there may be {} pools at most", max_pools));
@@ -215,6 +252,11 @@ void read_pools(const Section& file, const Flags& flags, const std::string& prox
         }
         if (flags.urls.empty()) {
             apply(flags, pool);
+            try {
+                follow_coin(pool);
+            } catch (const std::invalid_argument& error) {
+                section.fail("coin", formatted("{}; name the pool's with algo", error.what()));
+            }
             if (pool.algorithm == nullptr) section.fail("algo", "is missing; name the pool's algorithm");
             if (pool.node && pool.algorithm->node_client() == nullptr) section.fail("url", no_solo(pool));
             if (lacks_login(pool)) {

@@ -2,6 +2,7 @@
 
 #include <curl/curl.h>
 
+#include <algorithm>
 #include <memory>
 #include <set>
 #include <stdexcept>
@@ -10,6 +11,17 @@
 
 namespace adit::config {
 namespace {
+
+/// What comes before the + of a scheme.
+struct StratumProtocol {
+    std::string_view name;
+    std::string_view dialect;
+};
+
+constexpr StratumProtocol stratum_protocols[] = {{"stratum", ""},
+                                                 {"stratum2", "ethereum_stratum"},
+                                                 {"ethstratum", "ethereum_stratum"},
+                                                 {"ethproxy", "eth_proxy"}};
 
 class Url {
 public:
@@ -48,14 +60,18 @@ private:
 PoolUrl parse_pool_url(std::string_view url) {
     const Url parsed(platform::trimmed(url), "stratum+tcp://pool.example:3333");
     const std::string scheme = parsed.part(CURLUPART_SCHEME);
-    const bool tls = scheme == "stratum+ssl" || scheme == "stratum+tls" || scheme == "https";
-    if (!tls && scheme != "stratum+tcp" && scheme != "http")
+    const bool is_node = scheme == "http" || scheme == "https";
+    const std::vector<std::string> parts = platform::split(scheme, '+');
+    const auto* protocol = std::ranges::find(stratum_protocols, parts.front(), &StratumProtocol::name);
+    const bool tls = scheme == "https" || parts.back() == "ssl" || parts.back() == "tls";
+    if (!is_node &&
+        (parts.size() != 2 || protocol == std::end(stratum_protocols) || (!tls && parts.back() != "tcp")))
         throw std::invalid_argument(
             "must start with stratum+tcp:// or stratum+ssl://, or for a node with http:// or https://");
     if (!parsed.part(CURLUPART_USER).empty() || !parsed.part(CURLUPART_PASSWORD).empty()) {
         throw std::invalid_argument("give the user and the password on their own, not in the URL");
     }
-    if (!scheme.starts_with("http")) return {parsed.endpoint(tls), {}};
+    if (!is_node) return {parsed.endpoint(tls), {}, protocol->dialect};
     const std::string query = parsed.part(CURLUPART_QUERY);
     return {parsed.endpoint(tls), parsed.part(CURLUPART_PATH) + (query.empty() ? "" : "?" + query)};
 }

@@ -11,6 +11,7 @@ namespace adit::config {
 struct PoolUrl {
     platform::Endpoint endpoint;
     std::optional<std::string> node_path;  ///< Only for http and https.
+    std::string_view dialect;  ///< That the scheme asks for, as ethproxy+tcp does. Empty for none.
 };
 
 PoolUrl parse_pool_url(std::string_view url);
