@@ -13,6 +13,19 @@ std::string tuner_answer(rig::Tuner& tuner, const std::string& order) {
     }
 }
 
+std::string pause_answer(rig::Supervisor& supervisor, bool paused, const std::vector<std::string>& names) {
+    const std::set<size_t> cards = supervisor.set_paused(paused, names);
+    const std::string whose = names.empty() ? "" : rig::cards_text(cards) + ": ";
+    if (paused) return whose + "paused until 'adit resume' or a restart";
+    if (supervisor.paused_by_schedule()) return whose + "resumed, but the schedule still pauses it";
+    std::set<size_t> resting;
+    for (const rig::DeviceSnapshot& card : supervisor.snapshot().devices) {
+        if (cards.contains(card.index) && card.paused_by == "loss") resting.insert(card.index);
+    }
+    return whose + "resumed" +
+           (resting.empty() ? "" : ", but pause_at_loss still rests " + rig::cards_text(resting));
+}
+
 }  // namespace
 
 rig::Snapshot whole_snapshot(const rig::Supervisor& supervisor, const rig::LiveConfig& config) {
@@ -36,13 +49,8 @@ void execute(const Request& request, rig::Supervisor& supervisor, rig::LiveConfi
         switch (request.command) {
             case Request::Command::status: return reply(status_json(whole_snapshot(supervisor, config)));
             case Request::Command::incidents: return reply(rig::incidents_json(supervisor.incidents().all()));
-            case Request::Command::pause:
-                supervisor.set_paused(true);
-                return succeed({"paused until 'adit resume' or a restart"});
-            case Request::Command::resume:
-                supervisor.set_paused(false);
-                return succeed({supervisor.paused_by_schedule() ? "resumed, but the schedule still pauses it"
-                                                                : "resumed"});
+            case Request::Command::pause: return succeed({pause_answer(supervisor, true, request.devices)});
+            case Request::Command::resume: return succeed({pause_answer(supervisor, false, request.devices)});
             case Request::Command::reload: return succeed(config.reload());
             case Request::Command::tune: return succeed({tuner_answer(supervisor.tuner(), request.order)});
             case Request::Command::check: return succeed(config.check(request.config_text));

@@ -32,8 +32,8 @@ public:
         auto family = std::ranges::find(families_, name, &Family::name);
         if (family == families_.end()) {
             family = families_.insert(
-                family, {name, formatted("# HELP adit_{0} {1}\n# TYPE adit_{0} {2}\n", name, help,
-                                         name.ends_with("_total") ? "counter" : "gauge")});
+                family, {std::string(name), formatted("# HELP adit_{0} {1}\n# TYPE adit_{0} {2}\n", name,
+                                                      help, name.ends_with("_total") ? "counter" : "gauge")});
         }
         labels.insert(labels.begin(), subject_.begin(), subject_.end());
         std::string list;
@@ -60,7 +60,7 @@ public:
 
 private:
     struct Family {
-        std::string_view name;
+        std::string name;
         std::string text;
     };
 
@@ -76,6 +76,20 @@ std::optional<double> ratio(std::optional<int> percent) {
     return percent ? std::optional(*percent / 100.0) : std::nullopt;
 }
 
+std::optional<double> joules(std::optional<double> kwh) {
+    return kwh ? std::optional(*kwh * 3.6e6) : std::nullopt;
+}
+
+/// The rig's and a card's differ only in `prefix`.
+void add_money(Exposition& out, const std::string& prefix, std::optional<double> kwh,
+               const rig::MoneySnapshot& money) {
+    out.add(prefix + "energy_joules_total", "Drawn by cards, across restarts. A kWh is 3.6e6.", joules(kwh));
+    out.add(prefix + "revenue_btc_per_day", "At the present rate and prices.", money.revenue_btc_per_day);
+    out.add(prefix + "revenue_per_day", "The same in the owner's currency.", money.revenue_per_day);
+    out.add(prefix + "cost_per_day", "At the present watts and price of power.", money.cost_per_day);
+    out.add(prefix + "profit_per_day", "Revenue less cost.", money.profit_per_day);
+}
+
 void add_rig(Exposition& out, const rig::Snapshot& rig) {
     out.add("info", "The rig's name and adit's version.", 1, {{"rig", rig.rig}, {"version", rig.version}});
     out.add("uptime_seconds", "Since the miner started.", rig.uptime_s);
@@ -85,6 +99,8 @@ void add_rig(Exposition& out, const rig::Snapshot& rig) {
             rig.config.problem.empty());
     out.add_states("schedule_state", rig.power.schedule, {"none", "cap", "pause"});
     out.add("power_cap_watts", "The cap that holds now for all cards together.", rig.power.cap_w);
+    out.add("price_per_kwh", "The price of power that holds now.", rig.power.price_per_kwh);
+    add_money(out, "", rig.energy_kwh, rig.money);
     out.add("cards_missing", "Cards that the config counts on and that are not in use.", rig.missing_cards);
     out.add_verdicts("shares_total", "Shares of all cards.",
                      {{"accepted", rig.accepted}, {"rejected", rig.rejected}, {"unsent", rig.unsent}});
@@ -116,6 +132,7 @@ void add_card(Exposition& out, const rig::DeviceSnapshot& card) {
     out.add("card_fan_rpm", "The first fan's measured speed.", card.fan_rpm);
     out.add("card_core_clock_hertz", "The core's clock.", hertz(card.core_clock_mhz));
     out.add("card_memory_clock_hertz", "The memory's clock.", hertz(card.memory_clock_mhz));
+    add_money(out, "card_", card.energy_kwh, card.money);
 }
 
 void add_pool(Exposition& out, const rig::PoolSnapshot& pool, const std::string& name) {

@@ -28,6 +28,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Answer, text, warnings, error, b
 /// The config goes as hex, so that the miner judges the very bytes of the file.
 std::string request_line(const Request& request) {
     std::string line(command_names.at(static_cast<size_t>(request.command)));
+    for (const std::string& device : request.devices) line += " " + device;
     if (request.command == Command::tune) line += " " + request.order;
     if (request.command == Command::trial) line += formatted(" {}", request.seconds);
     if (request.command >= Command::check)
@@ -40,6 +41,8 @@ std::optional<Request> parse_request(std::string_view line) {
     if (name == command_names.end()) return std::nullopt;
     Request request{.command = static_cast<Command>(name - command_names.begin())};
     if (request.command == Command::tune) request.order = std::exchange(line, {});
+    while ((request.command == Command::pause || request.command == Command::resume) && !line.empty())
+        request.devices.emplace_back(take_word(line));
     if (request.command < Command::check) return line.empty() ? std::optional(request) : std::nullopt;
     if (request.command == Command::trial) {
         const std::string_view word = take_word(line);

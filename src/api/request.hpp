@@ -13,9 +13,10 @@ struct Request {
     enum class Command { status, incidents, pause, resume, reload, tune, check, trial };
 
     Command command = Command::status;
-    std::string config_text;  ///< For `check` and `trial`.
-    double seconds = 0;       ///< For `trial`.
-    std::string order;        ///< For `tune`.
+    std::string config_text;           ///< For `check` and `trial`.
+    double seconds = 0;                ///< For `trial`.
+    std::string order;                 ///< For `tune`.
+    std::vector<std::string> devices;  ///< For `pause` and `resume`. None means all.
 };
 
 inline constexpr size_t max_request_bytes = 2 * config::max_file_bytes + 100;

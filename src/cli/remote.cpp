@@ -7,7 +7,15 @@ namespace adit::cli {
 namespace {
 
 int print_answer(const Options& options, api::Request::Command command) {
-    print(platform::printable(command_miner(socket_to_ask(options), {command}), 1000) + '\n');
+    api::Request request{.command = command};
+    for (const std::string& entry : options.device.devices) {
+        const std::string& name = request.devices.emplace_back(platform::trimmed(entry));
+        // An empty one would stand for the whole rig.
+        if (name.empty() || name.find_first_not_of("0123456789abcdefABCDEF:.") != std::string::npos)
+            throw config::Error(
+                formatted("-d: '{}' is no card's number or PCI address", platform::printable(name, 40)));
+    }
+    print(platform::printable(command_miner(socket_to_ask(options), request), 1000) + '\n');
     return 0;
 }
 

@@ -94,8 +94,10 @@ void Card::set_job(const pool::JobPointer& job) {
     adds_to_last ? worker_.top_up() : worker_.replace_work();
 }
 
-void Card::set_paused(bool paused) {
-    if (std::exchange(paused_, paused) != paused) worker_.replace_work();
+void Card::set_pause(Pause pause) {
+    const bool was_paused = is_paused();
+    pause_ = pause;
+    if (is_paused() != was_paused) worker_.replace_work();
 }
 
 void Card::set_experiment(std::optional<Experiment> experiment) {
@@ -144,6 +146,10 @@ void Card::take(const std::vector<hardware::Reading>& readings) {
 void Card::tick(Duration elapsed) {
     if (worker_.state() == WorkerProcess::State::mining) watchdog_.mined_for(elapsed);
     if (!worker_.preparing()) hardware_.end_dataset_build();
+    if (worker_.counters().starts > starts_seen_) {
+        starts_seen_ = worker_.counters().starts;
+        restarted_at_ = Clock::now();
+    }
     check_heat();
 }
 
@@ -235,11 +241,16 @@ std::string Card::state() const {
         case WorkerProcess::State::idle:
         case WorkerProcess::State::mining: break;
     }
-    if (paused_ || !hold_.empty()) return "paused";
+    if (is_paused() || !hold_.empty()) return "paused";
     if (hardware_.hot()) return "hot";
     if (experiment_) return "tuning";
     if (worker_.preparing() && !worker_.preparing()->is_routine) return "starting";
     return worker_.state() == WorkerProcess::State::mining ? "mining" : "idle";
+}
+
+std::string Card::paused_by() const {
+    constexpr std::array names{"cap", "owner", "schedule", "loss"};
+    return state() == "paused" ? names.at(is_paused() ? static_cast<size_t>(pause_) : 0) : "";
 }
 
 DeviceSnapshot Card::snapshot() const {
@@ -255,6 +266,7 @@ DeviceSnapshot Card::snapshot() const {
             .fault = watchdog_.disabled_reason(),
             .hold = hold_,
             .preparing = worker_.preparing() ? worker_.preparing()->text() : "",
+            .paused_by = paused_by(),
             .algo = job_ ? std::string(job_->algorithm->name) : "",
             .rate = rate,
             .unit = std::string(algorithm_->unit),
@@ -264,6 +276,8 @@ DeviceSnapshot Card::snapshot() const {
             .verified = counters.verified,
             .wrong = counters.wrong,
             .restarts = std::max<uint64_t>(counters.starts, 1) - 1,
+            .last_restart_s =
+                restarted_at_ ? std::optional(to_seconds(Clock::now() - *restarted_at_)) : std::nullopt,
             .batch = counters.batch,
             .pid = worker_.pid(),
             .temp_c = reading.temp_c,

@@ -36,6 +36,9 @@ public:
         std::function<void(const Fault&, bool permanent)> on_fault;
     };
 
+    /// Why it gets no work. A rest for want of profit gives way to the tuner.
+    enum class Pause { none, owner, schedule, loss };
+
     Card(const Dependencies& dependencies, const Device& device, const LaunchOverrides& overrides);
     Card(const Card&) = delete;
     Card& operator=(const Card&) = delete;
@@ -46,7 +49,7 @@ public:
     /// `first_choice` is what the card is set up for until it has a job.
     void configure(const algo::Algorithm* first_choice);
     void set_job(const pool::JobPointer& job);
-    void set_paused(bool paused);
+    void set_pause(Pause pause);
     void set_experiment(std::optional<Experiment> experiment);
 
     /// The card's part of the rig's cap. It gets no work while there is a reason to `hold` it back.
@@ -63,6 +66,9 @@ public:
     const pool::JobPointer& job() const { return job_; }
     const std::string& hold() const { return hold_; }
     bool is_experimenting() const { return experiment_.has_value(); }
+    bool is_paused() const { return pause_ != Pause::none && (pause_ != Pause::loss || !experiment_); }
+    bool is_paused_by_owner() const { return pause_ == Pause::owner; }
+    bool wants_work() const { return !is_paused() && hold_.empty() && !hardware_.hot(); }
     bool is_disabled() const { return !watchdog_.disabled_reason().empty(); }
     bool unusable() const { return unusable_; }
     /// Whether it is idle only because its job has no nonces left.
@@ -84,8 +90,8 @@ private:
     bool end_experiment(const Fault& fault, bool permanent);
     void check_heat();
     bool may_build_dataset();
-    bool wants_work() const { return !paused_ && hold_.empty() && !hardware_.hot(); }
     std::string state() const;
+    std::string paused_by() const;
 
     const Dependencies& dependencies_;
     WorkerProcess& worker_;
@@ -101,11 +107,13 @@ private:
     platform::Timer refusal_timer_{dependencies_.loop, [this] { refuse_job(); }};
     const algo::Algorithm* algorithm_ = nullptr;
     std::optional<Experiment> experiment_;
-    bool paused_ = false;
+    Pause pause_ = Pause::none;
     std::string hold_;
     bool unusable_ = false;
     uint64_t accepted_ = 0;
     uint64_t rejected_ = 0;
+    uint64_t starts_seen_ = 1;
+    std::optional<Instant> restarted_at_;
     uint64_t wrong_seen_ = 0;
     uint64_t wrong_logged_ = 0;
     platform::Throttle wrong_log_{1, std::chrono::minutes(1)};

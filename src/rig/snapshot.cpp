@@ -6,6 +6,29 @@
 #include "platform/text.hpp"
 
 namespace adit::rig {
+namespace {
+
+void add_known(std::optional<double>& sum, std::optional<double> part) {
+    if (part) sum = sum.value_or(0) + *part;
+}
+
+std::set<size_t> cards_paused_by(const Snapshot& snapshot, std::string_view cause) {
+    std::set<size_t> cards;
+    for (const DeviceSnapshot& device : snapshot.devices) {
+        if (device.paused_by == cause) cards.insert(device.index);
+    }
+    return cards;
+}
+
+/// Whether all the cards that could mine are paused by the owner's wish.
+bool is_paused_card_by_card(const Snapshot& snapshot) {
+    const size_t paused =
+        cards_paused_by(snapshot, "owner").size() + cards_paused_by(snapshot, "loss").size();
+    const auto failed = std::ranges::count(snapshot.devices, "failed", &DeviceSnapshot::state);
+    return paused > 0 && paused + static_cast<size_t>(failed) == snapshot.devices.size();
+}
+
+}  // namespace
 
 void sum_up_devices(Snapshot& snapshot) {
     for (const DeviceSnapshot& device : snapshot.devices) {
@@ -14,13 +37,17 @@ void sum_up_devices(Snapshot& snapshot) {
             snapshot.unit = device.unit;
         }
         if (device.algo == snapshot.algo) snapshot.rate += device.rate;
-        if (device.watts) snapshot.watts = snapshot.watts.value_or(0) + *device.watts;
+        add_known(snapshot.watts, device.watts);
+        for (const auto figure : {&MoneySnapshot::revenue_btc_per_day, &MoneySnapshot::revenue_per_day,
+                                  &MoneySnapshot::cost_per_day, &MoneySnapshot::profit_per_day})
+            add_known(snapshot.money.*figure, device.money.*figure);
         snapshot.wrong += device.wrong;
     }
     const auto any_card = [&](const char* state) {
         return std::ranges::count(snapshot.devices, state, &DeviceSnapshot::state) > 0;
     };
     snapshot.state = snapshot.devices.empty()                                    ? "failed"
+                     : is_paused_card_by_card(snapshot)                          ? "paused"
                      : snapshot.algo.empty()                                     ? "connecting"
                      : any_card("mining")                                        ? "mining"
                      : any_card("tuning")                                        ? "tuning"
@@ -49,7 +76,17 @@ std::vector<std::string> notices(const Snapshot& snapshot) {
                                       device.index, device.overclock_percent));
         }
     }
+    if (const auto cards = cards_paused_by(snapshot, "owner"); !cards.empty() && snapshot.state != "paused")
+        lines.push_back(cards_text(cards) + ": paused until 'adit resume'");
+    if (const auto cards = cards_paused_by(snapshot, "loss"); !cards.empty())
+        lines.push_back(cards_text(cards) + ": resting, as mining would lose money");
     return lines;
+}
+
+std::string cards_text(const std::set<size_t>& cards) {
+    std::string numbers;
+    for (const size_t card : cards) numbers += formatted("{}{}", numbers.empty() ? "" : ", ", card);
+    return (cards.size() == 1 ? "card " : "cards ") + numbers;
 }
 
 bool is_healthy(const Snapshot& snapshot) {

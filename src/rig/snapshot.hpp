@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -120,6 +121,9 @@ std::vector<std::string> notices(const Snapshot& snapshot);
 
 /// Whether it mines, or is paused or tuned as asked, on its config file and with no card missing or disabled.
 bool is_healthy(const Snapshot& snapshot);
+
+/// Such as "card 3" or "cards 0, 1".
+std::string cards_text(const std::set<size_t>& cards);
 
 /// Such as "mining ALGO at 281.4 MH/s; 12 accepted, 0 rejected".
 std::string summary(const Snapshot& snapshot);

@@ -59,6 +59,8 @@ Supervisor::Supervisor(platform::Loop& loop, config::Config config, Options opti
       groups_(loop, incidents_, dialects_.memory(), pool_events()),
       missing_cards_(loop, machine_, incidents_),
       tuner_({state_, config_, cards_, incidents_, [this](const Card& card) { return pools_for(card); }}),
+      market_(loop, config_, incidents_),
+      chooser_({loop, config_, cards_, groups_, market_, incidents_}),
       tick_timer_(loop, [this] { tick(); }),
       report_timer_(loop, [this] { report(); }) {
     options_.lister.report_to([this](const Inventory& inventory) { got_cards(inventory); });
@@ -177,6 +179,7 @@ void Supervisor::reconfigure(config::Config config) {
     config_ = std::move(config);
     platform::use_time_zone(config_.time_zone);
     incidents_.configure(config_);
+    market_.configure();
     update_cards();
     arrange();
 }
@@ -240,7 +243,7 @@ bool Supervisor::pass_over_pool(const Card& card) {
 void Supervisor::arrange() {
     PoolGroups::Wishes wishes;
     for (auto& [index, card] : cards_) {
-        wishes[index] = pools_for(card);
+        wishes[index] = chooser_.order(index, pools_for(card));
         card.configure(config_.pools[wishes[index].front()].algorithm);
     }
     keep_to_power();
@@ -250,15 +253,22 @@ void Supervisor::arrange() {
 
 void Supervisor::keep_to_power() {
     power_.update(config_, cards_);
-    for (auto& [index, card] : cards_) card.set_paused(paused_ || power_.pauses());
+    for (auto& [index, card] : cards_) {
+        card.set_pause(pause_.holds(index)     ? Card::Pause::owner
+                       : power_.pauses()       ? Card::Pause::schedule
+                       : chooser_.rests(index) ? Card::Pause::loss
+                                               : Card::Pause::none);
+    }
 }
 
-void Supervisor::set_paused(bool paused) {
-    if (std::exchange(paused_, paused) != paused) log::info("{}, as asked", paused ? "paused" : "resumed");
+std::set<size_t> Supervisor::set_paused(bool paused, const std::vector<std::string>& names) {
+    std::set<size_t> meant = pause_.set(paused, names, cards_);
     keep_to_power();
-    if (paused) return;
-    if (!std::exchange(passed_over_, {}).empty()) arrange();
-    for (auto& [index, card] : cards_) card.watchdog().retry_now();
+    if (paused) return meant;
+    if (std::erase_if(passed_over_, [&](const auto& entry) { return meant.contains(entry.first); }) > 0)
+        arrange();
+    for (const size_t index : meant) cards_.at(index).watchdog().retry_now();
+    return meant;
 }
 
 void Supervisor::got_readings(const std::vector<hardware::Reading>& readings) {
@@ -273,7 +283,8 @@ void Supervisor::got_readings(const std::vector<hardware::Reading>& readings) {
         card.take(readings);
         machine_.has_lost_card = machine_.has_lost_card || card.hardware().lost();
     }
-    tuner_.update(paused_ || power_.pauses());
+    energy_.take(cards_);
+    tuner_.update(pause_.holds_all() || power_.pauses());
     renamed ? arrange() : keep_to_power();
     hardware_notices_.update(machine_.troubles(), cards_);
     warn_of_cards();
@@ -303,7 +314,7 @@ void Supervisor::got_verdict(const pool::Verdict& verdict) {
 bool Supervisor::first_pools_pay(Instant since) const {
     std::set<size_t> working;
     for (const auto& [index, card] : cards_) {
-        if (!card.is_disabled() && card.hold().empty() && !card.hardware().hot()) working.insert(index);
+        if (!card.is_disabled() && card.wants_work()) working.insert(index);
     }
     return groups_.first_pools_pay(since, working);
 }
@@ -329,7 +340,19 @@ void Supervisor::tick() {
             .rate = card.is_experimenting() ? 0 : card.worker().rate()};
     }
     groups_.tick(elapsed, activities);
-    keep_to_power();
+    market_.review([this](const algo::Algorithm* algorithm) { return chooser_.best_rate(algorithm); });
+    chooser_.tick(elapsed, power_.snapshot().cap_w) ? arrange() : keep_to_power();
+}
+
+DeviceSnapshot Supervisor::card_snapshot(const Card& card) const {
+    DeviceSnapshot snapshot = card.snapshot();
+    const pool::Settings* pool = groups_.pool_of(snapshot.index);
+    if (pool != nullptr) snapshot.pool = pool->name;
+    snapshot.on_backup = groups_.is_on_backup(snapshot.index);
+    snapshot.choice = chooser_.last_choice(snapshot.index);
+    snapshot.energy_kwh = energy_.kwh_of(card);
+    snapshot.money = market_.money(snapshot, pool);
+    return snapshot;
 }
 
 Snapshot Supervisor::snapshot() const {
@@ -339,12 +362,15 @@ Snapshot Supervisor::snapshot() const {
                       .accepted = accepted_,
                       .rejected = rejected_,
                       .unsent = unsent_,
+                      .energy_kwh = energy_.total_kwh(),
                       .missing = missing_cards_.shortage(),
                       .missing_cards = missing_cards_.missing(),
                       .notices = incidents_.notices(),
                       .power = power_.snapshot()};
+    snapshot.power.price_per_kwh = market_.price_per_kwh();
+    std::ranges::move(market_.notices(), std::back_inserter(snapshot.notices));
     for (const auto& [index, card] : cards_) {
-        snapshot.devices.push_back(card.snapshot());
+        snapshot.devices.push_back(card_snapshot(card));
         if (std::string notice = card.notice(); !notice.empty())
             snapshot.notices.push_back(std::move(notice));
         const auto passed = passed_over_.find(index);
@@ -356,7 +382,7 @@ Snapshot Supervisor::snapshot() const {
     }
     snapshot.pools = groups_.snapshot(config_, snapshot.devices);
     sum_up_devices(snapshot);
-    if (paused_ || power_.pauses()) snapshot.state = "paused";
+    if (pause_.holds_all() || power_.pauses()) snapshot.state = "paused";
     return snapshot;
 }
 

@@ -2,6 +2,9 @@
 
 #include "rig/card_lister.hpp"
 #include "rig/incidents/downtime.hpp"
+#include "rig/money/chooser.hpp"
+#include "rig/money/energy_meter.hpp"
+#include "rig/owner_pause.hpp"
 #include "rig/power/hardware_notices.hpp"
 #include "rig/power/power_cap.hpp"
 #include "rig/power/tuner.hpp"
@@ -40,8 +43,10 @@ public:
     /// For a config that has been vetted. It touches only what has changed.
     void reconfigure(config::Config config);
 
-    /// To resume also tries the disabled cards, and the pools that they passed over.
-    void set_paused(bool paused);
+    /// As `OwnerPause::set`. To resume also tries the disabled cards, and the pools that they passed over.
+    std::set<size_t> set_paused(bool paused, const std::vector<std::string>& names);
+
+    void set_on_trial(bool on_trial) { chooser_.set_on_trial(on_trial); }
 
     const config::Config& config() const { return config_; }
     /// As `PoolGroups::first_pools_pay`. The time is the loop's.
@@ -79,6 +84,7 @@ private:
     void got_verdict(const pool::Verdict& verdict);
     std::optional<Task> next_task(const Card& card);
     void tick();
+    DeviceSnapshot card_snapshot(const Card& card) const;
     void report() const;
 
     config::Config config_;
@@ -88,7 +94,7 @@ private:
     std::function<void(const DeadEnd&)> on_dead_end_;
     Instant started_at_ = Clock::now();
     Instant ticked_at_;
-    bool paused_ = false;  ///< As asked.
+    OwnerPause pause_;
     bool had_work_ = false;
     uint64_t accepted_ = 0;
     uint64_t rejected_ = 0;
@@ -112,6 +118,9 @@ private:
     MissingCards missing_cards_;
     PowerCap power_;
     Tuner tuner_;
+    EnergyMeter energy_{state_};
+    Market market_;
+    Chooser chooser_;
     platform::Timer tick_timer_;
     platform::Timer report_timer_;
 };

@@ -162,6 +162,10 @@ void Tuner::begin_step(bool paused) {
             waiting_ = formatted("card {}: {}", search.card, why);
             continue;
         }
+        if (!paused && card->is_paused_by_owner()) {
+            waiting_ = formatted("card {} is paused", search.card);
+            continue;
+        }
         waiting_ = paused                   ? "the miner is paused"
                    : card->hardware().hot() ? formatted("card {} has to cool down", search.card)
                                             : "";
@@ -206,7 +210,8 @@ void Tuner::watch_step(bool paused) {
     if (!meter_) return;
     tune::Search& search = *current_;
     const Card* card = card_of(search);
-    if (paused || card == nullptr || !card->is_experimenting()) return withdraw_step();
+    if (paused || card == nullptr || card->is_paused_by_owner() || !card->is_experimenting())
+        return withdraw_step();
     if (card->hardware().hot()) {
         tune::Record::conclude(search, tune::Outcome::hot, "it got too hot");
         release_cards();

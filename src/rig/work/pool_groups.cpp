@@ -87,6 +87,9 @@ void PoolGroups::arrange(const config::Config& config, const Wishes& wishes) {
     inherit(true);
     inherit(false);
 
+    for (const auto& group : groups_) keep_records(*group);
+    std::erase_if(past_records_,
+                  [&](const PastRecord& past) { return std::ranges::count(config.pools, past.pool) == 0; });
     group_of_.clear();
     groups_.clear();
     for (const auto& [card, places] : wishes) {
@@ -99,15 +102,34 @@ void PoolGroups::arrange(const config::Config& config, const Wishes& wishes) {
         for (const size_t place : places) pools.push_back(config.pools[place]);
         groups_.push_back(group);
         group->places = places;
-        std::string cards;
+        std::set<size_t> cards;
         for (const auto& [card, own] : group_of_) {
-            if (own == group) cards += formatted("{}{}", cards.empty() ? "" : ", ", card);
+            if (own == group) cards.insert(card);
         }
-        group->subject = by_places.size() == 1
-                             ? "rig"
-                             : (cards.find(',') == std::string::npos ? "card " : "cards ") + cards;
+        group->subject = by_places.size() == 1 ? "rig" : cards_text(cards);
         group->pools.set_pools(pools, config.timeouts);
     }
+}
+
+void PoolGroups::keep_records(const Group& group) {
+    for (size_t i = 0; i < group.pools.size(); ++i) {
+        const pool::Client& client = group.pools.client(i);
+        const auto known = std::ranges::find(past_records_, client.settings(), &PastRecord::pool);
+        pool::Client::Record& sum =
+            (known != past_records_.end() ? *known
+                                          : past_records_.emplace_back(PastRecord{client.settings()}))
+                .record;
+        sum.accepted += client.record().accepted;
+        sum.rejected += client.record().rejected;
+        sum.disconnects += client.record().disconnects;
+        sum.mined = std::max(sum.mined, client.record().mined);
+        sum.last_accepted = std::max(sum.last_accepted, client.record().last_accepted);
+    }
+}
+
+const pool::Settings* PoolGroups::pool_of(size_t card) const {
+    const pool::PoolList& pools = group_of_.at(card)->pools;
+    return pools.job() ? &pools.active_settings() : nullptr;
 }
 
 /// A card may have changed its group since it was given the work.
@@ -166,6 +188,8 @@ std::vector<PoolSnapshot> PoolGroups::snapshot(const config::Config& config,
                          .coin = settings.coin,
                          .state = "standby",
                          .unit = std::string(settings.algorithm->unit)});
+        const auto past = std::ranges::find(past_records_, settings, &PastRecord::pool);
+        if (past != past_records_.end()) add_record(pools.back(), past->record);
     }
     std::vector<size_t> ranks(pools.size(), pool_states.size());
     for (const auto& group : groups_) {

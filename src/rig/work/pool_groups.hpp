@@ -32,6 +32,10 @@ public:
 
     pool::PoolList& pools_of(size_t card) { return group_of_.at(card)->pools; }
 
+    /// The one that the card's job is from, or null.
+    const pool::Settings* pool_of(size_t card) const;
+    bool is_on_backup(size_t card) const { return group_of_.at(card)->on_backup.is_set(); }
+
     /// False if it was not sent.
     bool submit(const pool::Share& share);
 
@@ -66,12 +70,21 @@ private:
         Condition without_nonces;
     };
 
+    /// What a group that is gone did at one pool, so that the pool's counts never go down.
+    struct PastRecord {
+        pool::Settings pool;
+        pool::Client::Record record;
+    };
+
+    void keep_records(const Group& group);
+
     platform::Loop& loop_;
     IncidentLog& incidents_;
     pool::DialectMemory& dialects_;
     pool::PoolList::Events events_;
     std::vector<std::shared_ptr<Group>> groups_;
     std::map<size_t, std::shared_ptr<Group>> group_of_;
+    std::vector<PastRecord> past_records_;
 };
 
 }  // namespace adit::rig

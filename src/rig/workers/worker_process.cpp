@@ -112,9 +112,12 @@ void WorkerProcess::handle(const worker::Progress& progress) {
     counters_.dropped += progress.dropped;
     counters_.batch = progress.batch;
     if (progress.nonces > 0) hasty_drops_ = 0;
-    meter_.add(counters_.reading);
     // While older tasks remain, this may be their progress, and the new algorithm is still to be loaded.
-    if (!tasks_.empty() && tasks_.begin()->first >= loading_id_) expect_news_within(options_.stall_time);
+    if (!tasks_.empty() && tasks_.begin()->first >= loading_id_) {
+        meter_.add(counters_.reading);
+        is_under_way_ = true;
+        expect_news_within(options_.stall_time);
+    }
     events_.on_progress(*this);
 }
 
@@ -128,6 +131,7 @@ void WorkerProcess::handle(const worker::Preparing& preparing) {
             log::info("{}: {}", device_.label(), preparing.text());
     }
     preparing_ = preparing;
+    is_under_way_ = is_under_way_ && preparing.is_routine;
     begin_new_run();
     expect_news_within(set_up_time);
     if (tasks_.empty()) return;
@@ -157,6 +161,7 @@ void WorkerProcess::handle(const worker::Done& done) {
     if (tasks_.empty()) {
         if (phase_ == State::idle) stall_timer_.stop();
         preparing_.reset();
+        is_under_way_ = false;
         begin_new_run();
     }
 }
@@ -185,6 +190,7 @@ void WorkerProcess::top_up() {
         resources_.equip(*task);
         if (std::exchange(loaded_algorithm_, task->work.algorithm) != task->work.algorithm) {
             loading_id_ = task->work.id;
+            is_under_way_ = false;
             begin_new_run();
             expect_news_within(set_up_time);
         } else if (!stall_timer_.running()) {

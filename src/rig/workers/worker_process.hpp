@@ -77,6 +77,8 @@ public:
     const Counters& counters() const { return counters_; }
     /// While it has work that it cannot start on yet.
     const std::optional<worker::Preparing>& preparing() const { return preparing_; }
+    /// Whether it has yet to hash after a break, or with a new algorithm or dataset.
+    bool is_loading() const { return !is_under_way_; }
     double rate() const { return state() == State::mining ? meter_.rate(Clock::now()) : 0; }
     bool has_stalled() const { return state() == State::mining && meter_.has_stalled(Clock::now()); }
     int pid() const { return child_ ? child_->pid() : 0; }
@@ -119,6 +121,7 @@ private:
     uint64_t hasty_drops_ = 0;
     std::string loaded_algorithm_;
     uint64_t loading_id_ = 0;  ///< The task that changed the algorithm, until it has shown progress.
+    bool is_under_way_ = false;
     std::optional<worker::Preparing> preparing_;
     std::map<std::string, std::vector<std::string>> suspects_;  ///< By algorithm, the latest last.
     Instant preparing_since_;
