@@ -57,7 +57,8 @@ profit::Situation Chooser::situation_of(const Card& card, const Seat& seat) cons
     const pool::Settings* pool = rig_.groups.pool_of(card.worker().device().index);
     for (const profit::Coin& coin : seat.coins) {
         if (pool != nullptr && coin_of(*pool) == coin) situation.in_use = situation.offers.size();
-        const std::optional<double> pay = rig_.market.pay(coin);
+        const std::optional<double> pay =
+            card.worker().device().has_kernel_for(*coin.algorithm) ? rig_.market.pay(coin) : std::nullopt;
         situation.offers.push_back({pay, pay ? seat.paces.of(card, coin.algorithm) : std::nullopt});
     }
     return situation;

@@ -94,7 +94,8 @@ void Market::report(const std::vector<std::string>& problems, const std::string&
     for (const std::string& problem : problems) text += (text.empty() ? "" : "; ") + problem;
     const bool lacks_first = !pay(coin_of(config_.pools.front()));
     if (config_.profit.switches)
-        text += lacks_first ? "; the config's order is in force" : "; only the config's order leads there";
+        text += lacks_first ? "; the config's order is in force"
+                            : "; no card is switched there, and the config's order holds for it";
     if (config_.profit.pauses_at_loss) text += "; no card rests without a price";
     unpriced_.set({.kind = "prices", .subject = "prices", .text = text, .topic = names});
 }
