@@ -15,6 +15,7 @@ from harness.miner import RELEASE, ROOT, wait_for
 from harness.nvml import Nvml
 from harness.pool import Pool, difficulty_for
 from harness.ports import fetch, free_port, is_listening
+from harness.prices import listing, write_prices
 from harness.rig import Rig, pool_section, public_copies
 
 MONITORING = ROOT / "config/monitoring"
@@ -50,12 +51,16 @@ def start(stack, rig, port):
         pools = pool_section(picky.url).replace('"wallet"', json.dumps(user)) + pool_section(
             spare.url, "spare"
         )
+        write_prices(rig.folder / "coins.json", listing("AAA", 1e-12))
+        pools += (
+            'coin = "AAA"\n[power]\nprice_per_kwh = 0.1\n[profit]\nsource = "coins.json"\nbtc_price = 8e4\n'
+        )
         sections = (
             f"[rig]\nname = {json.dumps(name)}\nexpected_gpus = {expected_gpus}\n[api]\nlisten = {port}"
         )
         miner = rig.start(pools + sections, "-d", "0,1,2", binary=RELEASE)
         miner.wait_until_mining(0, 1, 2)
-        wait_for(lambda: miner.card(2)["temp_c"])
+        wait_for(lambda: miner.card(2)["money"]["profit_per_day"])
         return miner
 
     return start
