@@ -47,8 +47,7 @@ std::vector<std::string_view> tuning_keys(const hardware::Controls& controls) {
 
 GpuSettings without_tuning(GpuSettings settings) {
     for (const std::string_view key : tuning_keys(settings.controls)) settings.places.erase(std::string(key));
-    settings.controls = {.fan_percent = settings.controls.fan_percent,
-                         .target_temp_c = settings.controls.target_temp_c};
+    settings.controls = settings.controls.of_fans();
     return settings;
 }
 
@@ -65,6 +64,8 @@ void override_with(GpuSettings& settings, const GpuSettings& later) {
     take(settings.controls.core_clock_mhz, later.controls.core_clock_mhz);
     take(settings.controls.core_offset_mhz, later.controls.core_offset_mhz);
     take(settings.controls.memory_offset_mhz, later.controls.memory_offset_mhz);
+    take(settings.controls.fan_min_percent, later.controls.fan_min_percent);
+    take(settings.controls.fan_max_percent, later.controls.fan_max_percent);
     if (later.controls.fan_percent || later.controls.target_temp_c) {
         settings.controls.fan_percent = later.controls.fan_percent;
         settings.controls.target_temp_c = later.controls.target_temp_c;
@@ -157,8 +158,9 @@ std::vector<std::string> match_warnings(std::span<const GpuEntry> entries,
                           platform::joined({models.begin(), models.end()})));
         } else if (!cards.empty() &&
                    std::ranges::none_of(cards, [&](const auto& card) { return entry.matches(card); })) {
-            warnings.push_back(entry.settings.places.at("match") +
-                               ": matches no card in use; see 'adit devices'");
+            warnings.push_back(formatted("{}: {}matches no card in use; see 'adit devices'",
+                                         entry.settings.places.at("match"),
+                                         entry.place_in_list ? "'" + entry.match + "' " : ""));
         }
     }
     for (const CardIdentity& card : cards) {

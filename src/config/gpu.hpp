@@ -38,10 +38,12 @@ struct CardIdentity {
     bool must_be_named = false;
 };
 
+/// A `[[gpu]]` whose `match` is a list gives one of these for each member.
 struct GpuEntry {
     std::string match = "all";
     const algo::Algorithm* algorithm = nullptr;  ///< Null for all.
     GpuSettings settings;
+    std::optional<size_t> place_in_list;
 
     bool matches(const CardIdentity& card) const;
     bool matches_model(const CardIdentity& card) const;

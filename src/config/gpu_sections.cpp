@@ -39,13 +39,22 @@ hardware::Controls read_controls(const Section& section) {
     };
     if (section.has("fan_percent") && section.has("target_temp_c"))
         section.fail("target_temp_c", "steers the fans, so it cannot stand with fan_percent");
-    return {.power_limit_w = section.number("power_limit_w", 1, 2000),
-            .core_clock_mhz = whole("core_clock_mhz", 1, 10000),
-            .core_offset_mhz = whole("core_offset_mhz", -10000, 10000),
-            .memory_offset_mhz = whole("memory_offset_mhz", -10000, 10000),
-            .fan_percent = whole("fan_percent", 0, 100),
-            .target_temp_c = section.number("target_temp_c", 0, 120),
-            .memory_clock_mhz = whole("memory_clock_mhz", 1, 30000)};
+    const hardware::Controls controls{.power_limit_w = section.number("power_limit_w", 1, 2000),
+                                      .core_clock_mhz = whole("core_clock_mhz", 1, 10000),
+                                      .core_offset_mhz = whole("core_offset_mhz", -10000, 10000),
+                                      .memory_offset_mhz = whole("memory_offset_mhz", -10000, 10000),
+                                      .fan_percent = whole("fan_percent", 0, 100),
+                                      .target_temp_c = section.number("target_temp_c", 0, 120),
+                                      .memory_clock_mhz = whole("memory_clock_mhz", 1, 30000),
+                                      .fan_min_percent = whole("fan_min_percent", 0, 100),
+                                      .fan_max_percent = whole("fan_max_percent", 1, 100)};
+    const int least = controls.fan_min_percent.value_or(0);
+    const int most = controls.fan_max_percent.value_or(100);
+    if (least > most) section.fail("fan_min_percent", "must not be above fan_max_percent");
+    if (controls.fan_percent.value_or(least) < least)
+        section.fail("fan_percent", "must not be below fan_min_percent");
+    if (controls.fan_percent > most) section.fail("fan_percent", "must not be above fan_max_percent");
+    return controls;
 }
 
 std::optional<double> read_stop_temp(const Section& section, const char* key) {
@@ -55,51 +64,88 @@ std::optional<double> read_stop_temp(const Section& section, const char* key) {
     return never_too_hot;
 }
 
+const Section::Keys& gpu_keys() {
+    static const Section::Keys keys = {"match",
+                                       "pools",
+                                       "algo",
+                                       "stop_temp_c",
+                                       "resume_temp_c",
+                                       "target_temp_c",
+                                       "power_limit_w",
+                                       "core_clock_mhz",
+                                       "core_offset_mhz",
+                                       "memory_offset_mhz",
+                                       "fan_percent",
+                                       "memory_clock_mhz",
+                                       "stop_memory_temp_c",
+                                       "fan_min_percent",
+                                       "fan_max_percent"};
+    return keys;
+}
+
+/// But for its match and its pools.
 GpuEntry read_entry(const Section& section) {
-    GpuEntry entry{.match = section.name("match").value_or("all"),
-                   .algorithm = section.parsed("algo", parse_algorithm).value_or(nullptr),
+    GpuEntry entry{.algorithm = section.parsed("algo", parse_algorithm).value_or(nullptr),
                    .settings = {.stop_temp_c = read_stop_temp(section, "stop_temp_c"),
                                 .resume_temp_c = section.number("resume_temp_c", 0, 120),
                                 .stop_memory_temp_c = read_stop_temp(section, "stop_memory_temp_c"),
                                 .controls = read_controls(section)}};
-    if (entry.match.empty())
-        section.fail("match",
-                     "is empty; give all, a card's number, PCI address or UUID, or part of its name");
     if (entry.settings.stop_temp_c && entry.settings.resume_temp_c >= entry.settings.stop_temp_c)
         section.fail("resume_temp_c", "must be below stop_temp_c");
     if (entry.algorithm != nullptr && section.has("pools"))
         section.fail("pools", "cannot stand with algo, as the pool decides the algorithm; use two entries");
+    for (const std::string_view key : gpu_keys()) {
+        if (section.has(key)) entry.settings.places[std::string(key)] = section.place(key);
+    }
     return entry;
+}
+
+std::vector<std::string> read_matches(const Section& section) {
+    std::vector<std::string> matches = section.is_list("match")
+                                           ? *section.list("match")
+                                           : std::vector{section.name("match").value_or("all")};
+    if (matches.empty() || std::ranges::count(matches, "") > 0)
+        section.fail("match",
+                     formatted("{}; give all, a card's number, PCI address or UUID, or part of its name",
+                               matches.size() > 1 ? "has an empty member" : "is empty"));
+    for (const std::string& match : matches) {
+        if (std::ranges::any_of(match, [](unsigned char byte) { return byte < ' '; }))
+            section.fail("match", "holds a control character");
+    }
+    return matches;
 }
 
 }  // namespace
 
-void read_gpu_sections(const Section& file, const Flags& flags, Config& config) {
-    const Section::Keys keys = {"match",
-                                "pools",
-                                "algo",
-                                "stop_temp_c",
-                                "resume_temp_c",
-                                "target_temp_c",
-                                "power_limit_w",
-                                "core_clock_mhz",
-                                "core_offset_mhz",
-                                "memory_offset_mhz",
-                                "fan_percent",
-                                "memory_clock_mhz",
-                                "stop_memory_temp_c"};
-    const std::vector<Section> sections = file.sections("gpu", keys);
-    if (sections.size() > max_gpu_entries)
-        file.fail("gpu", formatted("there may be {} entries at most", max_gpu_entries));
-    for (const Section& section : sections) {
-        GpuEntry& entry = config.gpus.emplace_back(read_entry(section));
-        for (const std::string_view key : keys) {
-            if (section.has(key)) entry.settings.places[std::string(key)] = section.place(key);
+std::vector<GpuSection> gpu_sections_of(const Section& file) {
+    std::vector<GpuSection> sections;
+    size_t count = 0;
+    for (const Section& section : file.sections("gpu", gpu_keys())) {
+        const std::vector<std::string> matches = read_matches(section);
+        count += matches.size();
+        if (count > max_gpu_entries)
+            file.fail("gpu",
+                      formatted("there may be {} entries at most, and each member of a match counts as one",
+                                max_gpu_entries));
+        std::vector<GpuEntry> entries(matches.size(), read_entry(section));
+        for (size_t i = 0; i < matches.size(); ++i) {
+            entries[i].match = matches[i];
+            if (section.is_list("match")) entries[i].place_in_list = i;
         }
+        sections.push_back({section, std::move(entries)});
+    }
+    return sections;
+}
+
+void read_gpu_sections(const Section& file, const Flags& flags, Config& config) {
+    for (auto& [section, entries] : gpu_sections_of(file)) {
         const auto names = section.list("pools");
-        if (names && flags.urls.empty()) entry.settings.pools = find_pools(section, *names, config.pools);
         if (names && !flags.urls.empty())
             config.warnings.push_back(section.place("pools") + ": has no effect, as -o replaces the pools");
+        for (GpuEntry& entry : entries) {
+            if (names && flags.urls.empty()) entry.settings.pools = find_pools(section, *names, config.pools);
+            config.gpus.push_back(std::move(entry));
+        }
     }
     Flags with_devices = flags;
     if (flags.devices.empty()) with_devices.devices = config.devices;

@@ -30,7 +30,7 @@ Json pool_json(const pool::Settings& pool) {
 }
 
 Json gpu_json(const GpuEntry& entry, const std::vector<pool::Settings>& pools) {
-    Json json = {{"match", entry.match}};
+    Json json = {{"match", entry.place_in_list ? Json::array({entry.match}) : Json(entry.match)}};
     const auto add = [&json](const char* key, const auto& value) {
         if (value) json[key] = *value;
     };
@@ -50,6 +50,8 @@ Json gpu_json(const GpuEntry& entry, const std::vector<pool::Settings>& pools) {
     add("memory_offset_mhz", settings.controls.memory_offset_mhz);
     add("fan_percent", settings.controls.fan_percent);
     add("target_temp_c", settings.controls.target_temp_c);
+    add("fan_min_percent", settings.controls.fan_min_percent);
+    add("fan_max_percent", settings.controls.fan_max_percent);
     return json;
 }
 
@@ -119,7 +121,13 @@ std::string to_json(const Config& config) {
     if (config.price_per_kwh) all["power"]["price_per_kwh"] = *config.price_per_kwh;
     for (const platform::Subnet& subnet : config.api.allow) all["api"]["allow"].push_back(subnet.text);
     for (const pool::Settings& pool : config.pools) all["pool"].push_back(pool_json(pool));
-    for (const GpuEntry& entry : config.gpus) all["gpu"].push_back(gpu_json(entry, config.pools));
+    for (const GpuEntry& entry : config.gpus) {
+        if (entry.place_in_list > 0U) {
+            all["gpu"].back()["match"].push_back(entry.match);
+        } else {
+            all["gpu"].push_back(gpu_json(entry, config.pools));
+        }
+    }
     for (const ScheduleEntry& entry : config.schedule) all["schedule"].push_back(schedule_json(entry));
     return all.dump(2, ' ', false, Json::error_handler_t::replace);
 }

@@ -13,6 +13,9 @@ namespace {
 constexpr double longest_time_s = 1e9;
 constexpr size_t max_key_shown = 60;
 
+/// Dotted keys nest without limit, and the parser walks them by recursion.
+constexpr ptrdiff_t most_dots = 2000;
+
 /// Counts an exchange of neighbours as one edit, since that is a common slip.
 size_t edit_distance(std::string_view a, std::string_view b) {
     std::vector<std::vector<size_t>> d(a.size() + 1, std::vector<size_t>(b.size() + 1));
@@ -148,6 +151,10 @@ bool Section::is_text(std::string_view key) const {
     return has(key) && table_->find(key)->is_string();
 }
 
+bool Section::is_list(std::string_view key) const {
+    return has(key) && table_->find(key)->is_array();
+}
+
 std::optional<std::string> Section::exact_text(std::string_view key) const {
     if (!has(key)) return std::nullopt;
     auto value = table_->find(key)->value_exact<std::string>();
@@ -212,12 +219,32 @@ std::optional<std::vector<std::string>> Section::list(std::string_view key) cons
     return items;
 }
 
+std::string Section::written(std::string_view key) const {
+    if (is_number(key)) return formatted("{}", *table_->find(key)->value<double>());
+    if (!is_list(key)) return formatted("\"{}\"", *name(key));
+    std::vector<std::string> items = *list(key);
+    for (std::string& item : items) item = formatted("\"{}\"", item);
+    return formatted("[{}]", platform::joined({items.begin(), items.end()}));
+}
+
 std::string Section::place(std::string_view key) const {
     return table_->place(key, has(key) ? *table_->find(key) : *table_->entries);
 }
 
 void Section::fail(std::string_view key, const std::string& problem) const {
     throw Error(place(key) + ": " + problem);
+}
+
+Section top_of_config(std::string_view text, const std::string& path) {
+    check_size(text, path);
+    if (text.substr(0, text.find_first_not_of(" \t\r\n\ufeff") + 1).ends_with('{'))
+        throw Error(
+            formatted("{0}:1: this is JSON, as for ccminer; 'adit import {0}' prints it as TOML", path));
+    if (std::ranges::count(text, '.') > most_dots)
+        throw Error(formatted("{}: holds more than {} dots", path, most_dots));
+    return Section::parse(
+        platform::with_plain_spaces(text), path,
+        {"rig", "pool", "network", "watchdog", "gpu", "power", "schedule", "profit", "alerts", "api"});
 }
 
 }  // namespace adit::config

@@ -24,6 +24,7 @@ public:
     bool has(std::string_view key) const;
     bool is_number(std::string_view key) const;
     bool is_text(std::string_view key) const;
+    bool is_list(std::string_view key) const;
     std::optional<std::string> exact_text(std::string_view key) const;
     std::optional<std::string> text(std::string_view key) const;  ///< Without spaces around it.
     std::optional<bool> boolean(std::string_view key) const;
@@ -36,6 +37,9 @@ public:
 
     /// Of strings and whole numbers.
     std::optional<std::vector<std::string>> list(std::string_view key) const;
+
+    /// Of a key that is there: its value as TOML, on one line.
+    std::string written(std::string_view key) const;
 
     /// Reads text with a function that throws std::invalid_argument.
     template <class Parse>
@@ -58,5 +62,8 @@ private:
 
     std::shared_ptr<const Table> table_;
 };
+
+/// The top of a config, which may be empty. It refuses a text that is too large or too deep to parse.
+Section top_of_config(std::string_view text, const std::string& path);
 
 }  // namespace adit::config

@@ -132,6 +132,10 @@ std::vector<std::string> CardMonitor::problems() const {
         problems.push_back(formatted("{} {}", refusal.key, refusal.problem));
     for (const Refusal& refusal : unsupported(controls_, reading_.ranges))
         problems.push_back(formatted("cannot set {}: {}", refusal.key, refusal.problem));
+    const bool bounds_own_speed = controls_.sets_fans() && !controls_.fan_percent && !controls_.target_temp_c;
+    if (bounds_own_speed && reading_.temp_c && !reading_.fan_percent &&
+        reading_.ranges.why_lacking("fan_percent") == nullptr)
+        problems.emplace_back("cannot keep its fans within bounds, as it does not report their speed");
     if (sensor_thread_.busy_for() > hang_limit)
         problems.push_back(
             formatted("{} hangs while it reads this card, so its temperature is unknown", driver_->name()));

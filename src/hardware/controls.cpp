@@ -6,6 +6,13 @@
 
 namespace adit::hardware {
 
+Controls Controls::of_fans() const {
+    return {.fan_percent = fan_percent,
+            .target_temp_c = target_temp_c,
+            .fan_min_percent = fan_min_percent,
+            .fan_max_percent = fan_max_percent};
+}
+
 std::vector<Refusal> out_of_range(const Controls& controls, const Ranges& ranges) {
     std::vector<Refusal> refusals;
     const auto check = [&](const char* key, std::optional<double> value, const std::optional<Range>& range) {
@@ -19,6 +26,11 @@ std::vector<Refusal> out_of_range(const Controls& controls, const Ranges& ranges
     check("core_offset_mhz", controls.core_offset_mhz, ranges.core_offset_mhz);
     check("memory_offset_mhz", controls.memory_offset_mhz, ranges.memory_offset_mhz);
     check("fan_percent", controls.fan_percent, ranges.fan_percent);
+    // A bound that is wider than the card's own can be kept.
+    if (const std::optional<Range>& fans = ranges.fan_percent) {
+        check("fan_min_percent", controls.fan_min_percent, Range{0, fans->most});
+        check("fan_max_percent", controls.fan_max_percent, Range{fans->least, 100});
+    }
     return refusals;
 }
 
@@ -44,6 +56,8 @@ std::vector<Refusal> unsupported(const Controls& controls, const Ranges& ranges)
     check("memory_offset_mhz", controls.memory_offset_mhz);
     check("fan_percent", controls.fan_percent, true);
     check("target_temp_c", controls.target_temp_c, true);
+    check("fan_min_percent", controls.fan_min_percent, true);
+    check("fan_max_percent", controls.fan_max_percent, true);
     return refusals;
 }
 

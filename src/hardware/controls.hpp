@@ -16,9 +16,17 @@ struct Controls {
     std::optional<double> target_temp_c;  ///< The fans are steered to hold this. Never with `fan_percent`.
     std::optional<int> memory_clock_mhz;
 
-    /// Fixed and steered fans go to full speed before these. The miner does the pausing.
+    /// They bound a fixed speed, a steered one, or the driver's own.
+    std::optional<int> fan_min_percent;
+    std::optional<int> fan_max_percent;
+
+    /// With any key for the fans, they go to full speed before these. The miner does the pausing.
     std::optional<double> stop_temp_c;
     std::optional<double> stop_memory_temp_c;
+
+    /// The keys for the fans, and no other.
+    Controls of_fans() const;
+    bool sets_fans() const { return of_fans() != Controls{}; }
 
     bool operator==(const Controls&) const = default;
 };

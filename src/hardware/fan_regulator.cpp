@@ -12,9 +12,14 @@ constexpr double percent_per_degree_second = 0.1;
 
 }  // namespace
 
-FanRegulator::FanRegulator(Range range, double percent)
-    : range_{std::min(std::max(range.least, slowest_percent), range.most), range.most},
-      percent_(std::clamp(percent, range_.least, range_.most)) {}
+FanRegulator::FanRegulator(Range range, double percent) : percent_(percent) {
+    set_range(range);
+}
+
+void FanRegulator::set_range(Range range) {
+    range_ = {std::min(std::max(range.least, slowest_percent), range.most), range.most};
+    percent_ = std::clamp(percent_, range_.least, range_.most);
+}
 
 int FanRegulator::next(double temp_c, double target_c) {
     const double excess = temp_c - target_c;

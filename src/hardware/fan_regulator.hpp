@@ -11,11 +11,13 @@ public:
     /// The core's temperature says little of the memory's, which needs air even while the core is cool.
     static constexpr double slowest_percent = 30;
     static constexpr double fastest_fall_percent = 2;
-    /// This far above the target, the fans go to full speed at once.
+    /// This far above the target, the fans go to the top of their range at once.
     static constexpr double alarm_margin_c = 10;
 
     /// `percent` is the speed at which it takes over.
     FanRegulator(Range range, double percent);
+
+    void set_range(Range range);
 
     /// Once a second. Returns the speed in percent.
     int next(double temp_c, double target_c);

@@ -10,7 +10,7 @@ namespace adit::hardware {
 namespace {
 
 /// Raise it with any change to a message.
-constexpr int message_format = 6;
+constexpr int message_format = 7;
 
 constexpr std::array request_types{"controls", "reset", "reboot"};
 constexpr std::array report_types{"survey", "event", "ended"};
@@ -25,6 +25,7 @@ void for_each_member([[maybe_unused]] Type& object, [[maybe_unused]] Visitor vis
         ADIT_MEMBER(memory_clock_mhz), ADIT_MEMBER(memory_offset_mhz), ADIT_MEMBER(fan_percent);
         if constexpr (std::is_same_v<Plain, Controls>) {
             ADIT_MEMBER(target_temp_c), ADIT_MEMBER(stop_temp_c), ADIT_MEMBER(stop_memory_temp_c);
+            ADIT_MEMBER(fan_min_percent), ADIT_MEMBER(fan_max_percent);
         } else {
             ADIT_MEMBER(default_power_limit_w), ADIT_MEMBER(slowdown_temp_c);
             ADIT_MEMBER(memory_slowdown_temp_c), ADIT_MEMBER(lacking);

@@ -152,6 +152,16 @@ def test_fans_are_automatic_while_the_temperature_cannot_be_read(start, sysfs):
     wait_for_files(card, {"hwmon/pwm1_enable": 1, "hwmon/pwm1": 255})
 
 
+def test_a_least_holds_a_radeons_fans_and_is_refused_by_an_arc(start, sysfs):
+    card = sysfs.add_amdgpu(FIRST)
+    sysfs.add_xe(SECOND)
+    miner = start("[[gpu]]\nfan_min_percent = 60\n", cards=2)
+    wait_for_files(card, {"hwmon/pwm1_enable": 1, "hwmon/pwm1": 153})
+    wait_for_notice(miner, "cannot set fan_min_percent: Intel's driver has no fan control")
+    card["hwmon/temp1_input"] = 70_000
+    wait_for_files(card, {"hwmon/pwm1_enable": 2})
+
+
 def test_what_a_card_cannot_do_is_said(start, sysfs):
     sysfs.add_amdgpu(FIRST)
     sysfs.add_i915(SECOND, temperature=False)

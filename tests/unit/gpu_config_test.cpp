@@ -98,6 +98,33 @@ TEST(GpuConfig, AnUnnamedCardGetsFansAndTemperaturesAndIsToldOfTheRest) {
     EXPECT_EQ(config::withheld_warning(config.gpus, card), "");
 }
 
+TEST(GpuConfig, EachMemberOfAListIsJudgedAsALoneOne) {
+    const config::Config config = with_gpus(
+        "[[gpu]]\nmatch = [2, 'RX 6800', ' Pro ', 7]\npools = ['b']\npower_limit_w = 120\nfan_min_percent = "
+        "40");
+    const auto controls = [&](const config::CardIdentity& card) {
+        return config::settings_for(config.gpus, card, nullptr).controls;
+    };
+    const hardware::Controls both{.power_limit_w = 120, .fan_min_percent = 40};
+    const config::CardIdentity named = card_beside_nvidia("AMD Radeon RX 6800");
+    const config::CardIdentity unnamed = card_beside_nvidia("AMD Radeon PRO W7900", 21);
+    EXPECT_EQ(controls(third_card()), both);
+    EXPECT_EQ(controls(named), both);
+    EXPECT_EQ(controls(unnamed), hardware::Controls{.fan_min_percent = 40});
+    EXPECT_EQ(controls({3, "", "", "RTX 3070"}), hardware::Controls{});
+    EXPECT_EQ(config::settings_for(config.gpus, named, nullptr).pools, std::vector<size_t>{1});
+    EXPECT_THAT(config::match_warnings(config.gpus, std::array{third_card(), named, unnamed}),
+                testing::ElementsAre(testing::HasSubstr("gpu.match: '7' matches no card"),
+                                     testing::StartsWith("card 21 ")));
+
+    std::string json = config::to_json(config);
+    std::erase_if(json, [](char letter) { return letter == ' ' || letter == '\n'; });
+    EXPECT_THAT(
+        json,
+        testing::HasSubstr(
+            R"("gpu":[{"match":["2","RX6800","Pro","7"],"pools":["B"],"power_limit_w":120.0,"fan_min_percent":40}])"));
+}
+
 TEST(GpuConfig, TheLimitsOfCcminersFlagStayWithNvidiaCardsWhenNumbersShift) {
     config::Flags flags;
     flags.power_limits_w = {120, 130};
@@ -109,12 +136,24 @@ TEST(GpuConfig, TheLimitsOfCcminersFlagStayWithNvidiaCardsWhenNumbersShift) {
 }
 
 TEST(GpuConfig, NamesWhatCannotBeMeant) {
+    std::string repeated_member;
+    for (int i = 0; i < 257; ++i) repeated_member += "0,";
     const std::pair<std::string, std::string> cases[] = {
         {"[[gpu]]\npools = ['c']", "adit.toml:4: gpu.pools: no pool is named 'c'; the names are a, B"},
         {"[[gpu]]\npools = []", "gpu.pools: is empty"},
         {"[[gpu]]\npools = ['a', 'A']", "names 'a' twice"},
         {"[[gpu]]\npools = ['a']\nalgo = 'x11'", "gpu.pools: cannot stand with algo"},
         {"[[gpu]]\nmatch = ' '", "gpu.match: is empty"},
+        {"[[gpu]]\nmatch = []", "gpu.match: is empty"},
+        {"[[gpu]]\nmatch = [0, '']", "gpu.match: has an empty member"},
+        {"[[gpu]]\nmatch = [[0]]", "gpu.match: must hold only text in quotes or whole numbers"},
+        {"[[gpu]]\nmatch = [\"a\\nb\"]", "gpu.match: holds a control character"},
+        {"[[gpu]]\nmatch = [" + repeated_member + "]", "gpu: there may be 256 entries at most"},
+        {"[[gpu]]\nfan_min_percent = 60\nfan_max_percent = 50",
+         "gpu.fan_min_percent: must not be above fan_max_percent"},
+        {"[[gpu]]\nfan_min_percent = 60\nfan_percent = 50", "gpu.fan_percent: must not be below"},
+        {"[[gpu]]\nfan_max_percent = 40\nfan_percent = 50", "gpu.fan_percent: must not be above"},
+        {"[[gpu]]\nfan_max_percent = 0", "gpu.fan_max_percent: must be from 1 to 100"},
         {"[[gpu]]\nfan_percent = 50\ntarget_temp_c = 60", "cannot stand with fan_percent"},
         {"[[gpu]]\nstop_temp_c = 70\nresume_temp_c = 70", "gpu.resume_temp_c: must be below stop_temp_c"},
         {"[[gpu]]\nstop_temp_c = false", "gpu.stop_temp_c: must be a number, without quotes, or \"off\""},

@@ -51,13 +51,13 @@ bool CardControls::apply(const algo::Algorithm* algorithm) {
 
     hardware::Controls sent = controls;
     if (build_ && sent.memory_offset_mhz > 0) sent.memory_offset_mhz = 0;
-    if (sent.fan_percent || sent.target_temp_c) {
+    if (sent.sets_fans()) {
         sent.stop_temp_c = unless_off(settings_.stop_temp_c);
         sent.stop_memory_temp_c = unless_off(settings_.stop_memory_temp_c);
     }
     machine_.set_controls(identity_.pci, sent);
 
-    controls.fan_percent.reset();
+    controls.fan_percent = controls.fan_min_percent = controls.fan_max_percent = std::nullopt;
     controls.target_temp_c.reset();
     return std::exchange(given_.try_emplace(algorithm, controls).first->second, controls) != controls;
 }
