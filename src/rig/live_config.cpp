@@ -119,6 +119,7 @@ void LiveConfig::follow_trial() {
                   platform::duration_text(trial_->time));
         trial_->started_at = loop_.now();
         trial_state_ = "running";
+        supervisor_.set_on_trial(true);
         trial_timer_.start(trial_->time);
     } else {
         keep_as_good();
@@ -146,6 +147,7 @@ void LiveConfig::end_trial(const char* state) {
     trial_.reset();
     trial_timer_.stop();
     trial_state_ = state;
+    supervisor_.set_on_trial(false);
 }
 
 /// Whoever asked for the trial puts the old file back: a miner never writes its config.
