@@ -26,10 +26,18 @@ void define_config_commands(const CommandAdder& add) {
                      options);
 
     CLI::App& apply_command = add("apply", apply, "Check a new config, put it in place, and reload");
-    apply_command.add_option("file", options.new_config_path, "The new config, or - for standard input")
+    CLI::Option* whole =
+        apply_command.add_option("file", options.new_config_path, "The new config, or - for standard input")
+            ->type_name("FILE");
+    apply_command
+        .add_option("--pools", options.new_config_path,
+                    "Take only the pools of this file, and keep the rest of the config")
         ->type_name("FILE")
-        ->required();
+        ->each([&options](const std::string& /*path*/) { options.pools_only = true; })
+        ->excludes(whole);
     add_change_flags(apply_command, options);
+
+    add_change_flags(add("rollback", rollback, "Undo the last change of the config, and reload"), options);
 }
 
 }  // namespace adit::cli

@@ -10,6 +10,7 @@
 
 #include "api/status_json.hpp"
 #include "cli/remote.hpp"
+#include "config/dropped_settings.hpp"
 #include "platform/files.hpp"
 #include "platform/format.hpp"
 #include "platform/text.hpp"
@@ -19,8 +20,8 @@ namespace {
 
 constexpr Duration trial_poll_period = std::chrono::milliseconds(200);
 
-rig::ConfigSnapshot miners_config(const std::string& socket) {
-    return api::parse_status(api::ask(socket, {api::Request::Command::status})).config;
+rig::Snapshot miners_status(const std::string& socket) {
+    return api::parse_status(api::ask(socket, {api::Request::Command::status}));
 }
 
 bool is_own_file(const std::string& path) {
@@ -30,11 +31,6 @@ bool is_own_file(const std::string& path) {
 
 std::filesystem::path real_path(const std::string& path) {
     return std::filesystem::weakly_canonical(std::filesystem::absolute(path));
-}
-
-/// The terminal may be gone, and that is no reason to undo anything.
-void announce(const std::string& line) {
-    platform::write_all(STDOUT_FILENO, platform::printable(line, 1000) + '\n');
 }
 
 int in_own_session(const std::function<void()>& work) {
@@ -56,11 +52,18 @@ int in_own_session(const std::function<void()>& work) {
 
 }  // namespace
 
+void announce(const std::string& line) {
+    platform::write_all(STDOUT_FILENO, platform::printable(line, 1000) + '\n');
+}
+
 ConfigChange::ConfigChange(const Options& options)
     : socket_(socket_to_ask(options)), confirm_s_(options.confirm_s), path_(options.config_path) {
     std::string miners_path;
     try {
-        miners_path = miners_config(socket_).path;
+        const rig::Snapshot status = miners_status(socket_);
+        miners_path = status.config.path;
+        for (const auto& card : status.devices)
+            cards_.push_back({.index = card.index, .pci = card.pci, .name = card.name});
     } catch (const api::NoMiner&) {
         miners_path.clear();
     }
@@ -71,6 +74,7 @@ ConfigChange::ConfigChange(const Options& options)
     if (!has_miner_ && !miners_path.empty() && options.config_path.empty())
         throw config::Error(
             formatted("the miner reads {}, not {}; name the file with -c", miners_path, path_));
+    if (!has_miner_) cards_.clear();
     if (!has_miner_ && confirm_s_ > 0)
         throw std::runtime_error("--confirm needs a running miner that reads " + path_);
 
@@ -83,6 +87,11 @@ ConfigChange::ConfigChange(const Options& options)
     old_text_ = text_on_disk();
     if (old_text().size() > config::max_file_bytes)
         throw std::runtime_error(path_ + " is too large to be a config; move it away first");
+    previous().settle();
+}
+
+PreviousConfig ConfigChange::previous() const {
+    return PreviousConfig(real_path(path_));
 }
 
 std::optional<std::string> ConfigChange::text_on_disk() const {
@@ -98,13 +107,34 @@ void ConfigChange::check(const std::string& text) const {
         print_status("warning: " + warning);
 }
 
+void ConfigChange::show_dropped_settings(const std::string& text) const {
+    try {
+        for (const std::string& settings : config::dropped_settings(
+                 config::top_of_config(old_text(), path_), config::top_of_config(text, path_), cards_))
+            announce(path_ + ": drops " + settings);
+    } catch (const config::Error& error) {
+        print_status(formatted(
+            "warning: cannot tell which card settings this drops, as the old config has a fault: {}",
+            error.what()));
+    }
+}
+
 int ConfigChange::make(const std::string& text) const {
-    return in_own_session([&] { replace_and_reload(text); });
+    return in_own_session([&] {
+        try {
+            replace_and_reload(text);
+        } catch (const std::exception&) {
+            previous().settle();
+            throw;
+        }
+        previous().settle();
+    });
 }
 
 void ConfigChange::replace_and_reload(const std::string& text) const {
     if (text_on_disk() != old_text_)
         throw std::runtime_error(path_ + " has been changed meanwhile, and is left as it is");
+    if (old_text_ && old_text_ != text) previous().set_aside(*old_text_);
     if (confirm_s_ > 0) command_miner(socket_, {api::Request::Command::trial, text, confirm_s_});
     platform::replace_file(path_, text);
     if (!has_miner_) return announce(path_ + ": saved; no running miner reads it");
@@ -122,7 +152,7 @@ void ConfigChange::await_share(const std::string& text) const {
     announce(formatted("waiting up to {} for an accepted share",
                        platform::duration_text(from_seconds(confirm_s_))));
     std::string trial;
-    while ((trial = miners_config(socket_).trial) == "running")
+    while ((trial = miners_status(socket_).config.trial) == "running")
         std::this_thread::sleep_for(trial_poll_period);
     if (trial == "failed") throw std::runtime_error("no share was accepted in that time at the first pool");
     if (trial != "passed") throw std::runtime_error("the trial was cut short by a restart or another reload");

@@ -7,6 +7,7 @@ import tarfile
 import pytest
 
 from harness.miner import RELEASE, ROOT, run
+from harness.rig import pool_section
 from harness.stick import as_notepad_saves, make_ssh_key
 
 SCRIPTS = ROOT / "image/root/usr/lib/adit-rig"
@@ -154,6 +155,20 @@ def test_the_last_edit_wins_wherever_it_was_made(root):
         assert (theirs.read_text(), root.ours.read_text()) == (newest, newest), event
         assert ("was empty" in root.notes) == (event == "emptied")
         assert root.ours.stat().st_mode & 0o777 == 0o640
+
+
+def test_an_edit_on_a_pc_can_be_rolled_back_after_another_boot(root):
+    theirs = root.stick / "adit.toml"
+    good = pool_section("stratum+tcp://pool.example:1")
+    for text in [good, "a slip", "a slip"]:
+        theirs.write_text(text)
+        root.ask("config-copy", "boot")
+    assert root.ours.with_suffix(".toml.previous").stat().st_mode & 0o777 == 0o640
+    run(RELEASE, "rollback", "-c", root.ours, "--socket", root.top / "none", check=True)
+    root.ask("config-copy", "store")
+    root.ask("config-copy", "boot")
+    assert (theirs.read_text(), root.ours.read_text()) == (good, good)
+    assert root.ours.with_suffix(".toml.previous").read_text() == "a slip"
 
 
 def test_a_stick_that_cannot_be_written_is_named_and_tried_again(root):

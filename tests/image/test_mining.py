@@ -77,6 +77,9 @@ def test_an_edit_moves_it_to_another_pool_and_a_bad_one_does_not(vm, pool, secon
 
     vm.ssh("adit apply -", input=config_for(pool))
     assert vm.stick.read("adit.toml") == config_for(pool).encode()
+    for text in [as_notepad_saves(config_for(second_pool)), config_for(pool).encode()]:
+        vm.ssh("adit rollback")
+        assert vm.stick.read("adit.toml") == text
     vm.wait_for_shares(pool)
 
 
