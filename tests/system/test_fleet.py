@@ -110,6 +110,8 @@ class Rollout:
         found = re.findall(r"^ok: \[(\w+)\] => (\{$.*?^\})", report, re.MULTILINE | re.DOTALL)
         reports = [json.loads(text)["msg"] for _, text in sorted(found)]
         self.outcomes = [report["outcome"] for report in reports]
+        self.dropped = [report["dropped"] for report in reports]
+        self.warnings = [report["warnings"] for report in reports]
         self.statuses = [report["status"][0] for report in reports]
 
 
@@ -118,7 +120,7 @@ def send(containers: Rigs, key: Path, tmp_path: Path) -> Send:
     """Runs the playbook in tmp_path. A rig that is `off` has nothing at its port."""
 
     def send(
-        name: str | Path, *options: str, share_wait_s: int = 60, off: str = "", with_sudo: str = "rig2"
+        name: str | Path | None, *options: str, share_wait_s: int = 60, off: str = "", with_sudo: str = "rig2"
     ) -> Rollout:
         inventory = known_hosts = ""
         for rig in containers:
@@ -131,9 +133,8 @@ def send(containers: Rigs, key: Path, tmp_path: Path) -> Send:
         (tmp_path / "inventory").write_text(inventory)
         (tmp_path / "known_hosts").write_text(known_hosts)
         ssh = f"-F none -o IdentitiesOnly=yes -o UserKnownHostsFile={tmp_path}/known_hosts"
-        variables = json.dumps(
-            {"send": str(name), "share_wait_s": share_wait_s, "poll_s": 1, "reboot_wait_s": 90}
-        )
+        waits = {"share_wait_s": share_wait_s, "poll_s": 1, "reboot_wait_s": 90}
+        variables = json.dumps(waits | ({"send": str(name)} if name else {}))
         arguments = [
             "-i",
             "inventory",
@@ -202,6 +203,42 @@ def test_a_config_reaches_three_rigs_after_the_first_has_had_a_share(
     assert again.succeeded and again.output.count("changed=0") == 3, again.output
 
 
+def test_the_pools_alone_a_whole_config_and_a_rollback_of_each(
+    rigs: Rigs, old_pools: Pools, start_pools: StartPools, send: Send, send_configs: Send, tmp_path: Path
+) -> None:
+    def own_settings(number: int) -> str:
+        return f"# by the window\n[[gpu]]\nmatch = 0\nstop_temp_c = {80 + number}\n"
+
+    def assert_mining_with_own_settings(pools: Pools) -> None:
+        for number, (rig, pool) in enumerate(zip(rigs, pools, strict=True)):
+            assert rig.config.read_text() == config_for(pool) + own_settings(number)
+            pool.wait_for_shares(1)
+
+    pools = start_pools()
+    for number, (rig, old, new) in enumerate(zip(rigs, old_pools, pools, strict=True)):
+        rig.config.write_text(config_for(old) + own_settings(number))
+        (tmp_path / f"{rig.name}.pools").write_text(config_for(new))
+    rollout = send(None, "-vvvv", "-e", json.dumps({"pools": "{{ inventory_hostname }}.pools"}))
+    assert rollout.succeeded and rollout.dropped == [[]] * 3, rollout.output
+    assert rollout.warnings == [["standard input: only its pools are taken; left out: rig"]] * 3
+    assert_mining_with_own_settings(pools)
+
+    assert send(None, "-e", "rollback=true").outcomes == ["done"] * 3
+    assert_mining_with_own_settings(old_pools)
+
+    rollout = send_configs(old_pools)
+    assert rollout.dropped == [[f"stop_temp_c = {celsius} for card 0"] for celsius in (80, 81, 82)], (
+        rollout.output
+    )
+    assert send(None, "-e", "rollback=true").outcomes == ["done"] * 3
+    assert_mining_with_own_settings(old_pools)
+    config, kept = (path.stat() for path in [rigs[1].config, rigs[1].config.with_suffix(".toml.previous")])
+    assert (kept.st_uid, kept.st_gid, kept.st_mode) == (config.st_uid, config.st_gid, config.st_mode)
+
+    rigs[0].config.with_suffix(".toml.previous").unlink()
+    assert_stopped_at_the_first(send(None, "-e", "rollback=true"), "there is nothing to roll back")
+
+
 @pytest.mark.parametrize("fault", ["accept_login", "accept_shares"])
 def test_a_bad_pool_stops_at_the_first_which_mines_on_as_before(
     rigs: Rigs, old_pools: Pools, start_pools: StartPools, send_configs: Send, fault: str
@@ -242,7 +279,12 @@ def test_a_rig_that_is_off_stops_the_others_only_if_it_is_the_first(
 
 def test_bad_requests(rigs: Rigs, send: Send, tmp_path: Path) -> None:
     before = pids(rigs)
-    for name, *options in [["adit.conf"], ["adit.toml", "--check"]]:
+    for name, *options in [
+        ["adit.conf"],
+        ["adit.toml", "--check"],
+        [None],
+        ["adit.toml", "-e", "rollback=true"],
+    ]:
         rollout = send(name, *options)
         assert not rollout.succeeded and "Name a .toml, .raucb or .deb file" in rollout.output
     assert_stopped_at_the_first(send("none.toml"), f"{tmp_path}/none.toml is missing")

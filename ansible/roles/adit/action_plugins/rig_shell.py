@@ -33,7 +33,7 @@ class ActionModule(ActionBase):
             return {"failed": True, "msg": str(error).strip(), "stdout_lines": []}
         answer = {"stdout": result["stdout"], "stdout_lines": result["stdout_lines"]}
         if result["rc"] == 0:
-            return {**answer, "changed": True}
+            return {**answer, "stderr_lines": result["stderr_lines"], "changed": True}
         return {
             **answer,
             "failed": True,

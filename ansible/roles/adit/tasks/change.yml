@@ -1,8 +1,8 @@
 # A failure is kept for the report, which a rig that had left the play would miss.
 - name: Change a rig
   block:
-    - name: Send the file
-      ansible.builtin.include_tasks: "{{ adit_tasks_by_suffix[send | splitext | last] }}"
+    - name: Send the change
+      ansible.builtin.include_tasks: "{{ adit_tasks_by_suffix[adit_suffix] }}"
 
     - name: Note the success
       ansible.builtin.set_fact:

@@ -2,8 +2,11 @@
   ansible.builtin.assert:
     that:
       - not ansible_check_mode
-      - (send | default('') | splitext | last) in adit_tasks_by_suffix
-    fail_msg: Name a .toml, .raucb or .deb file with -e send=FILE, and leave out --check.
+      - adit_requests | length == 1
+      - adit_suffix in adit_tasks_by_suffix
+    fail_msg: >-
+      Name a .toml, .raucb or .deb file with -e send=FILE, or else give -e pools=FILE or -e rollback=true,
+      and leave out --check.
     quiet: true
   any_errors_fatal: true
 

@@ -9,6 +9,8 @@
   ansible.builtin.debug:
     msg:
       outcome: "{{ adit_outcome | default('left alone, since ' ~ adit_first_rig ~ ' failed') }}"
+      dropped: "{{ adit_applied.stdout | regex_findall(': drops (.*)') if adit_applied.changed | default(false) else [] }}"
+      warnings: "{{ adit_applied.stderr_lines | default([]) | join('\n') | regex_findall('(?m)^warning: (.*)') }}"
       status: "{{ adit_summary.stdout_lines or [adit_summary.msg] }}"
 
 - name: Fail where the change did
