@@ -1,5 +1,7 @@
 """Switching and resting on a real card, by its own rates and watts. The config sets nothing on the card."""
 
+import contextlib
+
 from pytest import approx
 
 from harness.ergo import ErgoPool
@@ -20,7 +22,9 @@ def test_a_card_is_measured_on_each_coin_follows_the_prices_and_rests(tmp_path):
         assert miner.command("reload").returncode == 0
 
     def wait_for_choice(text):
-        wait_for(lambda: text in miner.card()["choice"], 120)
+        with contextlib.suppress(TimeoutError):
+            wait_for(lambda: text in miner.card()["choice"], 90)
+        assert text in miner.card()["choice"], miner.log
 
     with (
         ErgoPool(hashes_per_share=2e8, height=500_000) as ergo,
@@ -32,14 +36,14 @@ def test_a_card_is_measured_on_each_coin_follows_the_prices_and_rests(tmp_path):
         config += f'[power]\nprice_per_kwh = 0.1\n[profit]\nsource = "{prices}"\nbtc_price = 1e5\n'
         config += "switch = true\npause_at_loss = true\nmeasure_s = 3\nstay_s = 1\n"
         with Miner(RELEASE, "-d", 0, config=config) as miner:
-            quote(FIRO=1e-11)
+            quote(FIRO=9e-13)
             wait_for_choice("chose FIRO")
             assert all(f"measuring {tag} at" in miner.log for _, tag, _ in coins)
             firo.wait_for_shares(2)
             card = wait_for(lambda: (now := miner.card())["algo"] == "firopow" and now["rate"] and now)
-            assert card["money"]["profit_per_day"] == approx(card["rate"] * 1e-6 - card["watts"] * 0.0024)
+            assert card["money"]["profit_per_day"] == approx(card["rate"] * 9e-8 - card["watts"] * 0.0024)
 
-            quote(ERG=1e-12)
+            quote(ERG=2e-13)
             wait_for_choice("chose ERG")
             ergo.wait_for_shares(2)
             quote()
