@@ -28,6 +28,9 @@ adit \- an open, fee-free GPU miner
 .SH DESCRIPTION
 adit mines on NVIDIA cards through CUDA, and on AMD and Intel cards through OpenCL,
 at stratum pools or at a node.
+It takes the usual flags of other miners too, and
+.B adit import
+turns their command lines into a config.
 If a card does not mine,
 .B adit doctor
 says why.

@@ -17,7 +17,8 @@ def statements:
   reduce (field("CUSTOM_USER_CONFIG") | [splits("\r\n|\r|\n")] | to_entries[]) as {key: $index, value: $text} ([];
     if last.key and (last.text | is_unfinished) then .[-1].text += "\n" + $text
     else . + [{$text, line: ($index + 1)} + ($text | (
-      (select(test("^\\s*-")) | {flag: true})
+      # A pasted line may start with its program, and a web page may have made its dashes longer.
+      (capture("^(\\s*[\\w./-]*\\w(?=\\s))??(?<text>\\s*[-\u2013\u2014].*)") | {flag: true, text})
       // (capture("^\\s*[\"']?(?<key>[\\w.-]+)[\"']?\\s*=\\s*(?<value>.*)") | .key |= ascii_downcase)
       // (select(test("^\\s*\\[")) | {header: true})
       // {}))]
@@ -32,7 +33,7 @@ def with_scopes:
     if $each.header then ($each.text | pool_header | .line = $each.line) // null else . end;
     . as $scope | $each | if .header or (.key and ($scope != "all" or (sets_section | not))) then .scope = $scope else . end)];
 
-def with_scheme: if contains("://") then . else "stratum+tcp://\(.)" end;
+def with_scheme: if contains("://") then sub("^(?<short>(tcp|ssl|tls):)"; "stratum+\(.short)"; "i") else "stratum+tcp://\(.)" end;
 def comparable: trimmed | with_scheme | ascii_downcase | sub("^stratum\\+tls:"; "stratum+ssl:") | rtrimstr("/");
 
 # A comma or a semicolon that starts no other URL may be part of a node's path.
@@ -70,7 +71,7 @@ def take_section($header; $keys):
 
 # A pin or a certificate for all pools skips those without TLS. If none has TLS, it stays, and adit refuses it.
 def pool_settings($shared):
-  def has_tls: .url // "" | test("^(stratum\\+(ssl|tls)|https):"; "i");
+  def has_tls: .url // "" | test("^(\\w+\\+(ssl|tls)|https):"; "i");
   any(has_tls) as $some_have_tls
   | .[]
   | if .url then
@@ -81,9 +82,11 @@ def pool_settings($shared):
       | overridden_by($own)
     else .keys end;
 
+def flags_name_a_pool: any(.flag and (.text | test("(^|\\s)(-o|\u2013o\\b|(--|\u2013|\u2014)(url|pool|server)(?![\\w-]))")));
+
 # Refuses keys for the sheet's pools that would otherwise be dropped in silence.
 def checked($urls):
-  any(.flag and (.text | test("(^|\\s)(-o|--url\\b)"))) as $replaced
+  flags_name_a_pool as $replaced
   | map(
       if .scope == "all" and $urls == [] then refuse("\(.key): is for the pools of the pool URL field, which is empty")
       elif $replaced and (.scope == "all" or .scope.number) then
@@ -109,5 +112,6 @@ statements
     | [pools($urls)] as $pools
     # The other lines keep their places, so that an error's line number is that of the field.
     | (.[] | if .flag or .scope then .text | split("\n")[] | "" else .text end),
-      ($pools[] | "", "[[pool]]", .[].text)
+      ($pools[] | "", "[[pool]]", .[].text),
+      (select(flags_name_a_pool) | "# The pools are those of adit.flags.")
   end

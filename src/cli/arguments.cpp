@@ -1,6 +1,9 @@
 #include "cli/arguments.hpp"
 
+#include "cli/pasted_line.hpp"
 #include "cli/shared_flags.hpp"
+#include "config/command_line.hpp"
+#include "config/line_flags.hpp"
 #include "config/pools.hpp"
 #include "platform/format.hpp"
 #include "platform/text.hpp"
@@ -216,6 +219,22 @@ void define_commands(const CommandAdder& add) {
     add_device_flags(worker_command, options.device);
 }
 
+/// The arguments of `run` with adit's own flags in the place of another miner's.
+std::vector<std::string> own_run_arguments(const PastedLine& pasted, Options& options) {
+    config::TranslatedLine line = config::translate_line(pasted.flags, pasted.is_for_other_miner);
+    options.warnings = std::move(line.warnings);
+    options.pool.other_secrets = std::move(line.secrets);
+    line.arguments.insert(line.arguments.begin(), "run");
+    return line.arguments;
+}
+
+/// The library would print them all, and one may be the password of a flag that it does not know.
+std::string first_unexpected(const std::vector<std::string>& arguments) {
+    const std::string& first = arguments.at(0);
+    if (first.starts_with('-')) return formatted("{}: unknown flag", first.substr(0, first.find('=')));
+    return formatted("'{}' belongs to no flag", first);
+}
+
 }  // namespace
 
 Invocation parse_arguments(std::vector<std::string> arguments) {
@@ -228,22 +247,36 @@ Invocation parse_arguments(std::vector<std::string> arguments) {
     Invocation invocation;
     define_commands({app, invocation});
     for (CLI::App* command : app.get_subcommands({})) command->footer("");
+    app.get_subcommand("run")->footer(
+        "The usual flags of T-Rex, lolMiner, GMiner, Rigel, SRBMiner and miniZ work too; see "
+        "docs/moving.md.");
 
     if (arguments.empty()) throw config::Error("no command; try 'adit demo', or see 'adit --help'");
     const std::string first = arguments.front();
-    if (first.starts_with('-')) {
+    if (config::is_flag(first)) {
         if (app.get_option_no_throw(first) == nullptr) arguments.insert(arguments.begin(), "run");
     } else if (app.get_subcommands([&](const CLI::App* command) { return command->check_name(first); })
                    .empty()) {
         throw config::Error(formatted("unknown command '{}'; see 'adit --help'", first));
     }
 
+    const std::vector<std::string> rest(arguments.begin() + 1, arguments.end());
+    const std::optional<PastedLine> imported = first == "import" ? pasted_line(rest) : std::nullopt;
+    if (imported || arguments.front() == "run")
+        arguments = own_run_arguments(imported.value_or(PastedLine{rest}), invocation.options);
+
     const std::string command = arguments.front();
     std::ranges::reverse(arguments);
     try {
         app.parse(arguments);
+        if (imported) import_instead_of_running(*app.get_subcommand("run"), invocation);
     } catch (const CLI::Success& request) {
         app.exit(request);
+    } catch (const CLI::ExtrasError& error) {
+        const std::vector<std::string> extras = app.remaining(true);
+        throw config::Error(formatted(
+            "{}; see 'adit {} --help'",
+            command == "run" && !extras.empty() ? first_unexpected(extras) : error.what(), command));
     } catch (const CLI::ParseError& error) {
         throw config::Error(formatted("{}; see 'adit {} --help'", error.what(), command));
     }

@@ -20,6 +20,7 @@ struct MiningOptions {
     std::string socket;
     std::string state_dir;
     std::string helper_socket;
+    std::string log_file;
 };
 
 struct TuneOptions {
@@ -33,6 +34,7 @@ struct Options {
     MiningOptions mining;
     TuneOptions tune;
     config::Flags pool;
+    std::vector<std::string> warnings;  ///< Of flags that have no effect.
     std::string config_path;
     std::string new_config_path;
     bool pools_only = false;  ///< Of the new config.
@@ -67,6 +69,7 @@ int devices(const Options& options);
 int diagnose_cards(const Options& options);
 int check(const Options& options);
 int import_config(const Options& options);
+int import_line(const Options& options);
 int status(const Options& options);
 int pause(const Options& options);
 int resume(const Options& options);

@@ -1,6 +1,7 @@
 #include <fcntl.h>
 
 #include <csignal>
+#include <filesystem>
 
 #include "cli/arguments.hpp"
 #include "cli/process_list.hpp"
@@ -19,11 +20,26 @@ void fill_closed_streams() {
     }
 }
 
+void open_log_file(const adit::cli::Options& options) {
+    const std::string& path = options.mining.log_file;
+    const std::string config = options.config_path.empty() ? adit::config::default_path : options.config_path;
+    if (std::error_code ignored; std::filesystem::equivalent(path, config, ignored))
+        throw adit::config::Error("--log-file: is the config; name another file");
+    try {
+        adit::log::copy_to_file(path);
+    } catch (const std::runtime_error& error) {
+        throw adit::config::Error(std::string("--log-file: ") + error.what());
+    }
+}
+
 int run_command(int argc, char** argv) {
     try {
         const auto invocation = adit::cli::parse_arguments({argv + 1, argv + argc});
         adit::cli::hide_secrets({argv + 1, argv + argc}, invocation.options.pool);
-        return invocation.command != nullptr ? invocation.command(invocation.options) : done;
+        if (invocation.command == nullptr) return done;
+        if (!invocation.options.mining.log_file.empty()) open_log_file(invocation.options);
+        for (const std::string& warning : invocation.options.warnings) adit::log::warning("{}", warning);
+        return invocation.command(invocation.options);
     } catch (const adit::platform::Stopped&) {
         return done;
     } catch (const adit::config::Error& error) {

@@ -1,8 +1,8 @@
 // The flags of the commands that mine, or read a line for mining.
 #include "cli/shared_flags.hpp"
+#include "config/api.hpp"
 #include "config/ccminer_options.hpp"
 #include "config/coins.hpp"
-#include "platform/log.hpp"
 
 namespace adit::cli {
 namespace {
@@ -53,6 +53,9 @@ void add_pool_flags(CLI::App& command, config::Flags& pool) {
     add_optional(command, "-w,--worker", pool.worker,
                  "The rig's name, joined to the user as the pool wants it")
         ->type_name("NAME");
+    command.add_flag("--tls", pool.tls, "Use TLS, as stratum+ssl:// does");
+    add_optional(command, "--dialect", pool.dialect, "Etchash and Ethash: ethereum_stratum or eth_proxy")
+        ->type_name("NAME");
     add_optional(command, "-x,--proxy", pool.proxy, "A socks5h://, socks5:// or http:// proxy")
         ->type_name("URL");
     add_optional(command, "-f,--diff-factor,--diff", pool.difficulty_factor,
@@ -72,14 +75,30 @@ void add_pool_flags(CLI::App& command, config::Flags& pool) {
         ->type_name("N");
 }
 
-void add_ccminer_flags(CLI::App& command, config::Flags& flags) {
+void add_output_flags(CLI::App& command, Options& options) {
+    const auto read_address = [&flags = options.pool](const std::string& value) {
+        flags.api_listen = config::parsed_flag("--api-port", value, [](const std::string& address) {
+            return config::parse_listen_flag(address, "4067");
+        });
+    };
+    command
+        .add_option_function<std::string>(
+            "--api-port", read_address,
+            "Serve the status page and the metrics there; a port alone is on loopback")
+        ->type_name("[IP:]PORT");
+    command.add_option("--log-file", options.mining.log_file, "Copy the log to this file, of 5 MB at most")
+        ->type_name("FILE");
+}
+
+void add_ccminer_flags(CLI::App& command, Options& options) {
     for (const config::CcminerOption& option : config::ccminer_options()) {
         const std::string name = formatted("--{}", option.name);
         const std::string names = option.letter != 0 ? formatted("-{},{}", option.letter, name) : name;
-        const auto take = [&option, &flags, name, names](const std::string& value) {
-            if (option.carry_over == nullptr) return log::warning("{}: {}", names, option.warning());
+        const auto take = [&option, &options, name, names](const std::string& value) {
+            if (option.carry_over == nullptr)
+                return options.warnings.push_back(names + ": " + option.warning());
             config::parsed_flag(name.c_str(), value,
-                                [&](const std::string& text) { option.carry_over(text, flags); });
+                                [&](const std::string& text) { option.carry_over(text, options.pool); });
         };
         CLI::Option* added =
             option.value_name == nullptr
@@ -111,6 +130,21 @@ void choose_run_command(const CLI::App& command, Invocation& invocation) {
 
 }  // namespace
 
+void import_instead_of_running(const CLI::App& run_command, Invocation& invocation) {
+    if (invocation.command != run) throw config::Error("import: this line does not mine");
+    if (run_command.count("--config") > 0)
+        throw config::Error(
+            "-c: import takes a line's flags alone; for ccminer's file, run 'adit import FILE'");
+    invocation.command = import_line;
+    for (const char* flag : {"--intensity", "--shared-kb", "--time-limit", "--shares-limit", "--log-file",
+                             "--socket", "--state-dir", "--helper-socket"}) {
+        if (run_command.count(flag) > 0)
+            invocation.options.warnings.push_back(
+                formatted("{}: has no key here; give it to 'adit run'", flag));
+    }
+    invocation.options.mining = {};
+}
+
 void define_mining_commands(const CommandAdder& add) {
     Options& options = add.invocation.options;
     CLI::App& run_command = add("run", run, "Mine, from a config file or from flags");
@@ -122,7 +156,8 @@ void define_mining_commands(const CommandAdder& add) {
         .add_option("--helper-socket", options.mining.helper_socket,
                     "The hardware helper's service (default: start one as a child)")
         ->type_name("PATH");
-    add_ccminer_flags(run_command, options.pool);
+    add_output_flags(run_command, options);
+    add_ccminer_flags(run_command, options);
     for (const char* names : {"-n,--ndevs", "--cputest", "--benchmark"})
         run_command.add_flag(names)->group("");
     run_command.callback(
@@ -132,8 +167,8 @@ void define_mining_commands(const CommandAdder& add) {
     add_algorithm(demo_command, options, " (default: one that every card can mine)");
     add_mining_flags(demo_command, options);
 
-    add("import", import_config, "Print ccminer's config as adit's, and list what cannot be carried over")
-        .add_option("file", options.config_path, "ccminer's JSON file")
+    add("import", import_config, "Print another miner's command line, or ccminer's config, as adit's config")
+        .add_option("file", options.config_path, "ccminer's JSON file; or -- and then the command line")
         ->type_name("FILE")
         ->required();
 }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "config/line_flags.hpp"
+
 namespace adit::cli {
 namespace {
 
@@ -10,7 +12,7 @@ bool ends_with_value(std::string_view argument, std::string_view value) {
     if (value.empty() || !argument.ends_with(value)) return false;
     argument.remove_suffix(value.size());
     return argument.empty() || argument.ends_with(':') ||
-           (argument.starts_with('-') &&
+           (config::is_flag(argument) &&
             std::string_view("=pox").find(argument.back()) != std::string_view::npos);
 }
 
@@ -24,7 +26,7 @@ void hide_secrets(std::span<char*> arguments, const config::Flags& flags) {
     std::vector<Secret> secrets;
     if (flags.password) secrets.push_back({*flags.password});
     for (const std::string& password : flags.backup_passwords) secrets.push_back({password});
-    for (const std::string& password : flags.overridden_passwords) secrets.push_back({password});
+    for (const std::string& secret : flags.other_secrets) secrets.push_back({secret});
     if (flags.proxy && flags.proxy->find('@') != std::string::npos) secrets.push_back({*flags.proxy});
     for (const std::string& url : flags.urls) {
         // A node's path may hold a key.
@@ -35,8 +37,10 @@ void hide_secrets(std::span<char*> arguments, const config::Flags& flags) {
     for (char* argument : arguments) {
         const std::string original = argument;
         for (const auto& [value, shown] : secrets) {
-            if (ends_with_value(original, value))
-                std::fill_n(argument + original.size() - value.size() + shown, value.size() - shown, '*');
+            // The line's last value is read without the CR that a script from Windows leaves on it.
+            const size_t end = original.size() - (original.ends_with('\r') && !value.ends_with('\r') ? 1 : 0);
+            if (ends_with_value(original.substr(0, end), value))
+                std::fill_n(argument + end - value.size() + shown, value.size() - shown, '*');
         }
     }
 }

@@ -20,6 +20,8 @@ struct CommandAdder {
 };
 
 void define_mining_commands(const CommandAdder& add);
+/// For a line that has been parsed as one of `run`.
+void import_instead_of_running(const CLI::App& run_command, Invocation& invocation);
 void define_config_commands(const CommandAdder& add);
 void define_report_commands(const CommandAdder& add);
 

@@ -4,6 +4,7 @@
 
 #include "platform/format.hpp"
 #include "platform/listener.hpp"
+#include "platform/text.hpp"
 
 namespace adit::config {
 namespace {
@@ -27,6 +28,17 @@ std::vector<platform::Subnet> read_allowed(const Section& api) {
 
 }  // namespace
 
+std::string parse_listen_flag(const std::string& value, const char* usual_port) {
+    std::string address = platform::trimmed(value);
+    if (address == "0" || address.ends_with(":0")) return "";
+    if (address.starts_with(':')) address.erase(0, 1);
+    if (platform::is_ip_address(address)) address += formatted(":{}", usual_port);
+    const platform::Endpoint endpoint = parse_address(address);
+    if (!platform::is_ip_address(endpoint.host))
+        throw std::invalid_argument("give an IP address, not a name");
+    return endpoint.authority();
+}
+
 void read_api(const Section& file, const Flags& flags, Config& config) {
     const Section api = file.section("api", {"listen", "ccminer_listen", "allow"});
     const auto address = [&](const char* key) -> std::optional<platform::Endpoint> {
@@ -43,6 +55,8 @@ void read_api(const Section& file, const Flags& flags, Config& config) {
     };
     config.api.listen = address("listen");
     config.api.ccminer_listen = address("ccminer_listen");
+    if (const auto& flag = flags.api_listen)
+        config.api.listen = flag->empty() ? std::nullopt : std::optional(parse_address(*flag));
     if (const auto& flag = flags.ccminer_listen)
         config.api.ccminer_listen = flag->empty() ? std::nullopt : std::optional(parse_address(*flag));
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "config/api.hpp"
 #include "platform/format.hpp"
-#include "platform/listener.hpp"
 #include "platform/text.hpp"
 
 namespace adit::config {
@@ -13,22 +13,12 @@ void carry_login(const std::string& value, Flags& flags) {
     const size_t colon = value.find(':');
     if (colon == std::string::npos) throw std::invalid_argument("must look like USER:PASSWORD");
     flags.user = value.substr(0, colon);
-    if (flags.password) flags.overridden_passwords.push_back(*flags.password);
+    if (flags.password) flags.other_secrets.push_back(*flags.password);
     flags.password = value.substr(colon + 1);
 }
 
 void carry_api_address(const std::string& value, Flags& flags) {
-    std::string address = platform::trimmed(value);
-    if (address == "0" || address.ends_with(":0")) {
-        flags.ccminer_listen = "";
-        return;
-    }
-    if (address.starts_with(':')) address.erase(0, 1);
-    if (platform::is_ip_address(address)) address += ":4068";
-    const platform::Endpoint endpoint = parse_address(address);
-    if (!platform::is_ip_address(endpoint.host))
-        throw std::invalid_argument("give an IP address, not a name");
-    flags.ccminer_listen = endpoint.authority();
+    flags.ccminer_listen = parse_listen_flag(value, "4068");
 }
 
 /// ccminer's entries may start with a group, as in "W:", which grants nothing more here. They may leave out

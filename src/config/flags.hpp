@@ -26,7 +26,11 @@ struct Flags {
     /// Where `user` or `password` is for the first URL alone: those for the others.
     std::vector<std::string> backup_users;
     std::vector<std::string> backup_passwords;
-    std::vector<std::string> overridden_passwords;  ///< Of no use, but secret all the same.
+    /// Of no use as they were typed, but secret all the same: a password that is overridden, or a list of
+    /// them.
+    std::vector<std::string> other_secrets;
+    bool tls = false;
+    std::optional<std::string> dialect;
     bool no_extranonce = false;
     std::optional<double> job_timeout_s;
     std::optional<std::string> api_listen;      ///< Empty for nowhere.

@@ -1,41 +1,17 @@
 #include "config/import.hpp"
 
 #include <set>
-#include <sstream>
 
 #include "config/ccminer_file.hpp"
 #include "config/ccminer_options.hpp"
 #include "config/gpu_sections.hpp"
-#include "config/toml.hpp"
+#include "config/placeholder.hpp"
+#include "config/toml_lines.hpp"
 #include "platform/format.hpp"
 #include "platform/text.hpp"
 
 namespace adit::config {
 namespace {
-
-/// Empty for none.
-std::string toml_line(std::string_view key, const std::optional<std::string>& text) {
-    if (!text) return "";
-    std::ostringstream line;
-    const toml::value<std::string> value(*text);
-    line << key << " = " << toml::toml_formatter(value, toml::format_flags::none) << '\n';
-    return line.str();
-}
-
-std::string toml_line(std::string_view key, std::optional<double> number) {
-    return number ? formatted("{} = {}\n", key, *number) : "";
-}
-
-std::string allow_line(const std::vector<platform::Subnet>& allowed) {
-    std::string items;
-    for (const platform::Subnet& subnet : allowed)
-        items += formatted("{}\"{}\"", items.empty() ? "" : ", ", subnet.text);
-    return items.empty() ? "" : formatted("allow = [{}]\n", items);
-}
-
-std::string toml_section(std::string_view heading, const std::string& lines) {
-    return lines.empty() ? "" : formatted("\n{}\n{}", heading, lines);
-}
 
 std::string one_line(const std::string& text) {
     std::string line = platform::trimmed(text);
@@ -95,11 +71,7 @@ public:
                 "devices'\n",
                 platform::joined({devices_.begin(), devices_.end()}));
         }
-        toml += toml_section(
-            "[network]", toml_line("job_timeout_s", flags.job_timeout_s) + toml_line("proxy", flags.proxy));
-        toml += gpu_sections();
-        toml += toml_section("[api]",
-                             toml_line("ccminer_listen", flags.ccminer_listen) + allow_line(flags.api_allow));
+        toml += network_section(flags, flags.proxy) + gpu_sections(gpu_entries()) + api_section(flags);
         return {toml, std::move(warnings_)};
     }
 
@@ -223,27 +195,22 @@ private:
                             toml_line("user", flags.user) + toml_line("password", flags.password);
         if (algorithm != nullptr) lines += toml_line("algo", std::string(algorithm->name));
         if (flags.vote) lines += toml_line("vote", *flags.vote);
-        if (parse_pool_url(flags.urls.front()).node_path) return lines + toml_line("address", flags.address);
+        const bool is_node = parse_pool_url(flags.urls.front()).node_path.has_value();
+        if (is_placeholder((is_node ? flags.address : flags.user).value_or("")))
+            leave_out(pool.place, formatted("this pool's wallet {}", placeholder_warning));
+        if (is_node) return lines + toml_line("address", flags.address);
         return lines + toml_line("difficulty_factor", flags.difficulty_factor) +
                (flags.no_extranonce ? "extranonce_subscribe = false\n" : "");
     }
 
-    std::string gpu_sections() {
+    std::vector<GpuEntry> gpu_entries() {
         Flags flags = top_.flags;
         flags.devices = devices_;
         if (!devices_known_ && !flags.power_limits_w.empty()) {
             leave_out(path_ + ": plimit", "is left out with devices; set power_limit_w in [[gpu]]");
             flags.power_limits_w.clear();
         }
-        std::string sections;
-        for (const GpuEntry& entry : gpu_entries_of(flags, path_ + ": ", warnings_)) {
-            const GpuSettings& settings = entry.settings;
-            sections += toml_section(
-                "[[gpu]]", toml_line("match", entry.match) + toml_line("stop_temp_c", settings.stop_temp_c) +
-                               toml_line("resume_temp_c", settings.resume_temp_c) +
-                               toml_line("power_limit_w", settings.controls.power_limit_w));
-        }
-        return sections;
+        return gpu_entries_of(flags, path_ + ": ", warnings_);
     }
 
     std::string path_;

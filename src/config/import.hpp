@@ -12,4 +12,7 @@ struct Imported {
 /// From the text of ccminer's JSON config, which `path` names in errors.
 Imported import_ccminer(std::string_view text, const std::string& path);
 
+/// A config that has the effect of these flags.
+Imported import_flags(const Flags& flags, const std::optional<std::string>& backend);
+
 }  // namespace adit::config

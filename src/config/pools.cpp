@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "config/coins.hpp"
+#include "config/placeholder.hpp"
 #include "config/url.hpp"
 #include "platform/files.hpp"
 #include "platform/format.hpp"
@@ -30,22 +31,6 @@ std::string parse_pin(const std::string& text) {
             "must be sha256// and the 44 base64 characters of the public key's SHA-256");
     }
     return std::string(prefix) + digest;
-}
-
-/// Of any algorithm that has a choice, since a flag may still change the pool's. Empty for "auto".
-std::string parse_dialect(const std::string& text) {
-    std::string name = platform::lower_case(platform::trimmed(text));
-    std::ranges::replace(name, '-', '_');
-    std::vector<std::string_view> known = {"auto"};
-    for (const algo::Algorithm* algorithm : algo::all()) {
-        for (const pool::DialectEntry& dialect : algorithm->dialects()) {
-            if (algorithm->dialects().size() > 1 && std::ranges::count(known, dialect.name) == 0)
-                known.push_back(dialect.name);
-        }
-    }
-    if (std::ranges::count(known, name) == 0)
-        throw std::invalid_argument("must be one of " + platform::joined(known));
-    return name == "auto" ? "" : name;
 }
 
 pool::Settings pool_at(const PoolUrl& url) {
@@ -159,6 +144,8 @@ void apply(const Flags& flags, pool::Settings& pool) {
         throw Error(formatted("-f: must be from {} to {}", least_factor, most_factor));
     }
     if (flags.no_extranonce) pool.extranonce_subscribe = false;
+    if (flags.tls) pool.endpoint.tls = true;
+    if (flags.dialect) pool.dialect = parsed_flag("--dialect", *flags.dialect, parse_dialect);
     if (flags.vote) pool.vote = flags.vote;
     if (flags.personalization)
         pool.personalization = parsed_flag("--pers", *flags.personalization, parse_personalization);
@@ -210,13 +197,41 @@ std::vector<pool::Settings> pools_from_flags(const Flags& flags,
 std::string with_rig_name(const pool::Settings& pool, const std::string& rig_name, bool joins) {
     constexpr std::string_view mark = "{rig}";
     std::string user = pool.user;
-    if (joins && !pool.node && platform::lower_case(user).find(mark) == std::string::npos)
-        return user + pool::quirks::worker_separator(pool) + rig_name;
+    if (joins && !pool.node && platform::lower_case(user).find(mark) == std::string::npos) {
+        // Lines for other miners often name the rig in both ways.
+        const std::string ending = pool::quirks::worker_separator(pool) + rig_name;
+        return user.ends_with(ending) ? user : user + ending;
+    }
     for (size_t at = 0; (at = platform::lower_case(user).find(mark, at)) != std::string::npos;
          at += rig_name.size()) {
         user.replace(at, mark.size(), rig_name);
     }
     return user;
+}
+
+/// `section` is the pool's, unless -o has made it.
+void warn_of_placeholder(const pool::Settings& pool, const Section* section, const Flags& flags,
+                         Config& config) {
+    if (!is_placeholder(pool.node ? pool.node->address : pool.user)) return;
+    const bool is_from_file = section != nullptr && !(pool.node ? flags.address : flags.user);
+    const std::string place = is_from_file ? section->place(pool.node ? "address" : "user")
+                              : pool.node  ? "--coinbase-addr"
+                                           : "-u";
+    const std::string warning = formatted("{}: {}", place, placeholder_warning);
+    if (std::ranges::count(config.warnings, warning) == 0) config.warnings.push_back(warning);
+}
+
+/// Lines for any algorithm ask for NiceHash's dialect where they mean the usual one, but not so for
+/// eth-proxy.
+void drop_needless_dialect(pool::Settings& pool, const Section* section, Config& config) {
+    if (pool.reads_key("dialect")) return;
+    if (pool.dialect == "eth_proxy" && pool.algorithm->dialects().front().name != pool.dialect &&
+        (section == nullptr || !section->has("dialect"))) {
+        config.warnings.push_back(formatted("{}: eth-proxy has no effect for {}",
+                                            section != nullptr ? section->place("url") : "-o",
+                                            pool.algorithm->name));
+    }
+    pool.dialect.clear();
 }
 
 }  // namespace
@@ -231,6 +246,21 @@ std::string parse_personalization(const std::string& text) {
     if (!pool::is_personalization(letters))
         throw std::invalid_argument("must be auto, or the coin's 8 ASCII characters, such as BgoldPoW");
     return letters;
+}
+
+std::string parse_dialect(const std::string& text) {
+    std::string name = platform::lower_case(platform::trimmed(text));
+    std::ranges::replace(name, '-', '_');
+    std::vector<std::string_view> known = {"auto"};
+    for (const algo::Algorithm* algorithm : algo::all()) {
+        for (const pool::DialectEntry& dialect : algorithm->dialects()) {
+            if (algorithm->dialects().size() > 1 && std::ranges::count(known, dialect.name) == 0)
+                known.push_back(dialect.name);
+        }
+    }
+    if (std::ranges::count(known, name) == 0)
+        throw std::invalid_argument("must be one of " + platform::joined(known));
+    return name == "auto" ? "" : name;
 }
 
 void read_pools(const Section& file, const Flags& flags, const std::string& proxy, const std::string& folder,
@@ -276,7 +306,11 @@ void read_pools(const Section& file, const Flags& flags, const std::string& prox
     }
     if (!flags.urls.empty()) config.pools = pools_from_flags(flags, config.pools);
 
-    for (pool::Settings& pool : config.pools) {
+    for (size_t i = 0; i < config.pools.size(); ++i) {
+        pool::Settings& pool = config.pools[i];
+        const Section* section = flags.urls.empty() ? &sections[i] : nullptr;
+        warn_of_placeholder(pool, section, flags, config);
+        drop_needless_dialect(pool, section, config);
         if (pool.name.empty()) pool.name = pool.endpoint.authority();
         pool.user = with_rig_name(pool, config.rig_name, flags.worker.has_value());
         pool.route.proxy = proxy;

@@ -23,6 +23,9 @@ auto parsed_flag(const char* flag, const std::string& value, Parse parse) {
 
 const algo::Algorithm* parse_algorithm(const std::string& name);
 
+/// Of any algorithm that has a choice, since a flag may still change the pool's. Empty for "auto".
+std::string parse_dialect(const std::string& text);
+
 /// Empty for "auto".
 std::string parse_personalization(const std::string& text);
 

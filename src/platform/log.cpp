@@ -3,14 +3,16 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <condition_variable>
 #include <cstdlib>
 #include <ctime>
 #include <mutex>
+#include <optional>
 #include <thread>
 #include <utility>
 
-#include "platform/descriptor.hpp"
+#include "platform/log_file.hpp"
 #include "platform/text.hpp"
 
 namespace adit::log {
@@ -23,6 +25,8 @@ constexpr size_t max_waiting_bytes = size_t{64} * 1024;
 constexpr size_t max_whole_line = 32'000;
 constexpr size_t max_waiting_whole_bytes = size_t{64} << 20;
 
+constexpr size_t max_log_file_bytes = 5'000'000;
+
 bool stderr_is_journal() {
     const char* journal = std::getenv("JOURNAL_STREAM");
     struct stat file {};
@@ -30,9 +34,13 @@ bool stderr_is_journal() {
            journal == formatted("{}:{}", file.st_dev, file.st_ino);
 }
 
+class Writer;
+Writer& writer();
+
+/// For standard error, or else for a file.
 class Writer {
 public:
-    Writer() {
+    explicit Writer(std::optional<platform::LogFile> file = {}) : file_(std::move(file)) {
         std::thread([this] { run(); }).detach();
     }
 
@@ -85,6 +93,17 @@ private:
         return formatted("{}\033[1;{}m{}:\033[0m {}\n", time, level == Level::error ? 31 : 33, label, text);
     }
 
+    void put(const std::string& text) {
+        if (!file_) return void(platform::write_all(STDERR_FILENO, text));
+        try {
+            file_->append(text);
+            file_fails_ = false;
+        } catch (const std::runtime_error& error) {
+            if (!std::exchange(file_fails_, true))
+                writer().add(Level::warning, formatted("the log file lacks lines: {}", error.what()));
+        }
+    }
+
     [[noreturn]] void run() {
         std::unique_lock lock(mutex_);
         while (true) {
@@ -93,16 +112,18 @@ private:
             whole_bytes_ = 0;
             writing_ = true;
             lock.unlock();
-            platform::write_all(STDERR_FILENO, text);
+            put(text);
             lock.lock();
             writing_ = false;
             changed_.notify_all();
         }
     }
 
-    const bool journal_ = stderr_is_journal();
-    const bool colour_ = isatty(STDERR_FILENO) == 1 && std::getenv("NO_COLOR") == nullptr;
-    bool times_ = false;
+    std::optional<platform::LogFile> file_;
+    bool file_fails_ = false;
+    const bool journal_ = !file_ && stderr_is_journal();
+    const bool colour_ = !file_ && isatty(STDERR_FILENO) == 1 && std::getenv("NO_COLOR") == nullptr;
+    bool times_ = file_.has_value();
     std::mutex mutex_;
     std::condition_variable changed_;
     std::string waiting_;
@@ -117,17 +138,27 @@ Writer& writer() {
     return *instance;
 }
 
+/// A writer of its own, so that neither a slow disk nor a full pipe holds up the other.
+std::atomic<Writer*> file_writer = nullptr;
+
 }  // namespace
+
+void copy_to_file(const std::string& path) {
+    file_writer = new Writer(platform::LogFile(path, max_log_file_bytes));
+}
 
 void write(Level level, std::string_view text) {
     writer().add(level, text);
+    if (Writer* file = file_writer) file->add(level, text);
 }
 
 void write_whole(std::string_view label, std::string_view text) {
     writer().add_whole(label, text);
+    if (Writer* file = file_writer) file->add_whole(label, text);
 }
 
 void flush() {
+    if (Writer* file = file_writer) file->flush();
     writer().flush();
 }
 

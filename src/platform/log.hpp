@@ -35,6 +35,10 @@ void error(fmt::format_string<const Arguments&...> format, const Arguments&... a
     write(Level::error, formatted(format, arguments...));
 }
 
+/// From here on, lines go to this file too, which is a `platform::LogFile` of 5 MB. Call it once. Throws
+/// std::runtime_error.
+void copy_to_file(const std::string& path);
+
 /// From here on, lines start with the time. Commands that end at once do without.
 void show_times();
 

@@ -161,7 +161,8 @@ def test_an_old_driver_is_named(stand_in):
 def test_check(tmp_path):
     example = ROOT / "config/adit.toml"
     result = adit("check", example)
-    assert (result.stdout, result.stderr) == (f"{example}: ok, 1 pool\n", "")
+    assert (result.stdout, result.stderr.count("\n")) == (f"{example}: ok, 1 pool\n", 1)
+    assert "pool.user: is a placeholder" in result.stderr
 
     notepad = tmp_path / "adit.toml"
     notepad.write_text(example.read_text().replace('"x"', '"hunter2"'), encoding="utf-8-sig", newline="\r\n")

@@ -283,6 +283,27 @@ def test_a_pools_own_login_reaches_it_as_it_was_typed(hive: Hive, start: Start, 
     assert login == [HOSTILE + "[", password] and not (hive.folder / "x").exists()
 
 
+def test_another_miners_whole_line_in_the_extra_config(hive: Hive, start: Start, pool: Pool) -> None:
+    line = f"./miner --algo sha256d --server 127.0.0.1 --port {pool.port} --user me.rig --pec 1\r\n"
+    hive.configure("", template="", algo="", extra=line + "--backend cpu")
+    start()
+    pool.wait_for_shares()
+    assert pool.requests[1]["params"] == ["me.rig", "x"]
+    wait_for(lambda: "--pec: has no effect here" in hive.log.read_text())
+
+
+def test_other_miners_flags_and_schemes_apply_to_the_sheets_pools(hive: Hive, start: Start) -> None:
+    urls = "ethproxy+ssl://127.0.0.1:1 ssl://127.0.0.1:2 127.0.0.1:3"
+    hive.configure(urls, algo="", extra=f"--backend cpu --tls on\ncoin = 'etc'\ntls_pin = '{PIN}'")
+    assert hive.pools("algo", "dialect", "tls_pin") == [
+        ("etchash", "eth_proxy", PIN),
+        ("etchash", "auto", PIN),
+        ("etchash", "auto", ""),
+    ]
+    start()
+    assert [pool["url"] for pool in hive.status()["pools"]] == [f"stratum+ssl://127.0.0.1:{n}" for n in "123"]
+
+
 def test_a_corrected_flight_sheet_mines(hive: Hive, start: Start, pool: Pool) -> None:
     hive.configure(pool.url, extra="[pool.2]")
     assert run(hive.folder / "h-run.sh", timeout=30).returncode == 2
@@ -321,6 +342,8 @@ def test_stats_of_equihash_on_a_card_without_readings() -> None:
         ({"extra": "pool.dialect = 'auto'"}, "line 1: keys for all pools go at the top"),
         ({"extra": "[pool.main]"}, "under [pool.1], [pool.2]"),
         ({"extra": "-o stratum+tcp://127.0.0.1:2\nuser = 'a'"}, "line 2: -o replaces the pools"),
+        ({"extra": "--pool 127.0.0.1:2\nuser = 'a'"}, "line 2: -o replaces the pools"),
+        ({"extra": "--backend cpu --cclk 1200"}, "set core_clock_mhz in [[gpu]]"),
         ({"url": "", "extra": "user = 'a'"}, "the pool URL field, which is empty"),
     ],
 )

@@ -51,7 +51,8 @@ Family algorithms() {
     };
     add("equihash_144_5", 2100, {"144_5", "equihash144_5", "equihash144", "equi144_5", "zhash"});
     add("equihash_192_7", 3720, {"192_7", "equihash192_7", "equihash192", "equi192_7"});
-    add("equihash_200_9", 480, {"200_9", "equihash200_9", "equihash200", "equihash", "zcash"}, "ZcashPoW");
+    add("equihash_200_9", 480, {"200_9", "equihash200_9", "equihash200", "equi200_9", "equihash", "zcash"},
+        "ZcashPoW");
     add("equihash_96_5", 0, {"96_5", "equihash96_5", "equihash96"});
     add("equihash_48_5", 0, {"48_5", "equihash48_5"});
     return family;

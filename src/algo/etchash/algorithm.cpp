@@ -16,7 +16,7 @@ Family algorithms() {
     add("etchash", {"etc"}, {30'000, 11'700'000, 256, 26'000'000, 13.2});
     add("etchash_mordor", {}, {30'000, 2'520'000, 256, 26'000'000, 13.2});
     // Many chains have it. Its stated height is the one with Ethereum Classic's dataset size.
-    add("ethash", {}, {30'000, UINT32_MAX, 256, 13'000'000, 26.4});
+    add("ethash", {"eth", "daggerhashimoto"}, {30'000, UINT32_MAX, 256, 13'000'000, 26.4});
     add("ethw", {"ethereumpow"}, {30'000, UINT32_MAX, 256, 25'750'000, 13});
     add("octaspace", {"octa"}, {30'000, UINT32_MAX, 256, 11'050'000, 13});
     return family;
