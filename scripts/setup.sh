@@ -181,6 +181,11 @@ install_pocl() {
     fi
 }
 
+install_ntfy() {
+    [[ ! -x .deps/ntfy/bin/ntfy ]] && command -v micromamba >/dev/null || return 0
+    install_from_conda_forge ntfy ntfy
+}
+
 # The pool server for tests. Its hashing module predates C++17 and GCC 14, and is wrong under strict aliasing.
 install_foundation() {
     local folder=.deps/foundation inputs
@@ -235,6 +240,7 @@ if wanted build; then install_ptx_compiler; fi
 if wanted release; then install_release_cuda; fi
 if wanted test; then install_foundation; fi
 if wanted system-test; then install_iron_fish; fi
+if wanted system-test; then install_ntfy; fi
 if wanted test system-test; then install_pocl; fi
 if wanted opencl-resources; then scripts/fetch-opencl-compilers.sh; fi
 if wanted lint; then install_ruff; fi

@@ -4,6 +4,7 @@
 #include "platform/service.hpp"
 #include "platform/text.hpp"
 #include "platform/version.hpp"
+#include "rig/alerts/sender.hpp"
 #include "rig/card_table.hpp"
 
 namespace adit::cli {
@@ -37,6 +38,7 @@ Mining::Mining(Session& session, const config::Config& config, rig::ConfigSource
     if (options.time_limit_s > 0) time_limit_.start(from_seconds(options.time_limit_s));
     ports_.configure(config.api);
     supervisor_.dialects().store_beside(control_.path());
+    supervisor_.incidents().alerts().watch([this] { return snapshot(); });
 }
 
 void Mining::run() {

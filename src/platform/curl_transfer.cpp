@@ -106,12 +106,13 @@ void CurlTransfer::leave_curl_alone() {
 
 std::string CurlTransfer::explain(CURLcode code) const {
     if (code == CURLE_COULDNT_CONNECT) return proxied_ ? "cannot connect to the proxy" : "cannot connect";
-    if (code == CURLE_SSL_CACERT_BADFILE)
+    if (code == CURLE_SSL_CACERT_BADFILE && is_of_pool)
         return "the certificates to trust cannot be read; check tls_ca_file";
     if (code == CURLE_SSL_PINNEDPUBKEYNOTMATCH) return "its certificate's key does not match tls_pin";
     std::string detail = error_.front() != '\0' ? error_.data() : curl_easy_strerror(code);
     if (code != CURLE_PEER_FAILED_VERIFICATION) return detail;
     if (detail.find("not yet valid") != std::string::npos) return detail + "; check this rig's clock";
+    if (!is_of_pool) return detail;
     return detail + "; for a pool with a certificate of its own, set tls_ca_file or tls_pin";
 }
 

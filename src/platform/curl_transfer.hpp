@@ -33,6 +33,9 @@ public:
             throw std::runtime_error(std::string("libcurl refused a setting: ") + curl_easy_strerror(code));
     }
 
+    /// Whether the advice on a certificate may name the keys of `[[pool]]`.
+    bool is_of_pool = true;
+
 private:
     static int watch_socket(CURL* easy, curl_socket_t socket, int what, void* user,
                             void* socket_data) noexcept;

@@ -21,6 +21,7 @@ HttpCall::HttpCall(Loop& loop, Request request, const Route& route, std::functio
       transfer_(loop, request_.url, route,
                 [this](const std::optional<std::string>& failure) { end(failure); }),
       timeout_(loop, [this] { end("timeout: no answer in " + duration_text(request_.timeout)); }) {
+    transfer_.is_of_pool = request_.is_of_pool;
     transfer_.set(CURLOPT_USERAGENT, std::string(agent).c_str());
     if (!request_.user.empty()) {
         transfer_.set(CURLOPT_USERNAME, request_.user.c_str());
@@ -37,6 +38,12 @@ HttpCall::HttpCall(Loop& loop, Request request, const Route& route, std::functio
     transfer_.set(CURLOPT_WRITEFUNCTION, read_body);
     transfer_.set(CURLOPT_WRITEDATA, this);
     if (request_.timeout != Duration{}) timeout_.start(request_.timeout);
+}
+
+bool HttpCall::was_sent() const {
+    curl_off_t bytes = 0;
+    curl_easy_getinfo(transfer_.handle(), CURLINFO_SIZE_UPLOAD_T, &bytes);
+    return request_.body && static_cast<size_t>(bytes) >= request_.body->size();
 }
 
 size_t HttpCall::read_header(char* bytes, size_t /*one*/, size_t size, void* user) noexcept {
@@ -63,6 +70,7 @@ void HttpCall::end(std::optional<std::string> failure) {
     if (!on_reply_) return;
     if (!count(0)) failure = formatted("its answer is larger than {} MB", request_.max_reply_bytes >> 20);
     reply_.failure = std::move(failure);
+    reply_.was_sent = was_sent();
     curl_easy_getinfo(transfer_.handle(), CURLINFO_RESPONSE_CODE, &reply_.status);
     std::exchange(on_reply_, nullptr)(std::exchange(reply_, {}));
 }

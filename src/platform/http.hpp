@@ -17,6 +17,7 @@ public:
         Duration timeout{};                       ///< Zero for none.
         size_t max_reply_bytes = 0;
         std::vector<std::string> headers = {"Content-Type: application/json"};  ///< Of a POST.
+        bool is_of_pool = false;  ///< Which has keys for a certificate of its own.
     };
 
     struct Reply {
@@ -24,10 +25,14 @@ public:
         long status = 0;
         std::map<std::string, std::string> headers;  ///< By name, in lower case.
         std::string body;
+        bool was_sent = false;
     };
 
     /// `on_reply` is called once, and may destroy this object.
     HttpCall(Loop& loop, Request request, const Route& route, std::function<void(Reply)> on_reply);
+
+    /// Whether the whole body of a POST has gone out.
+    bool was_sent() const;
 
 private:
     static size_t read_header(char* bytes, size_t one, size_t size, void* user) noexcept;

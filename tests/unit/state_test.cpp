@@ -112,6 +112,16 @@ TEST_F(State, IncidentsAreBoundedAndRepeatsAreCounted) {
     EXPECT_EQ(all.back().count, 3);
 }
 
+TEST_F(State, ChoicesAreNeverMergedAndPushOutOnlyEachOther) {
+    rig::IncidentLog log(state_, config_);
+    for (int i = 0; i < 200; ++i) log.report({"pool", "pool a", std::to_string(i), std::nullopt});
+    for (int i = 0; i < 70; ++i) log.report({"choice", "GPU 0", "resting", std::nullopt});
+    const std::vector<rig::Incident> all = log.all();
+    EXPECT_EQ(std::ranges::count(all, "choice", &rig::Incident::kind), 60);
+    EXPECT_EQ(all.size(), 260);
+    EXPECT_EQ(all.front().text, "0");
+}
+
 TEST(Incidents, KeepTheirDetailsWhenTheFirstReleaseHasChangedTheList) {
     const rig::Incident plain{7, "pool", "pool a", "plain"};
     const rig::Incident lasting{
@@ -144,8 +154,8 @@ TEST(Request, SurvivesTheSocketByteForByte) {
     const api::Request sent{api::Request::Command::trial, std::string("a\n\xff \0b", 6), 1.5};
     const std::string line = api::request_line(sent);
     EXPECT_EQ(line.find('\n'), std::string::npos);
-    EXPECT_THAT(api::parse_request(line),
-                testing::Optional(testing::FieldsAre(sent.command, sent.config_text, 1.5, "")));
+    EXPECT_THAT(api::parse_request(line), testing::Optional(testing::FieldsAre(sent.command, sent.config_text,
+                                                                               1.5, "", testing::IsEmpty())));
     for (const char* bad :
          {"", "quit", "status now", "check xyz", "trial 00", "trial nan 00", "trial 1e99 00", "trial 5x 00"})
         EXPECT_FALSE(api::parse_request(bad)) << bad;

@@ -21,6 +21,10 @@ struct Problem {
 
     /// Its line in the status while it lasts, in place of the subject and the text. Empty for none.
     std::optional<std::string> notice;
+
+    // The alerts say that it is over when the card, or the rig in its next run, works again.
+    bool stops_card = false;
+    bool stops_rig = false;
 };
 
 /// A problem that lasts: an incident with a start and an end, and meanwhile a notice in the status.

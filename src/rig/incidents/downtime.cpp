@@ -5,6 +5,7 @@
 
 #include "platform/files.hpp"
 #include "platform/json.hpp"
+#include "rig/alerts/sender.hpp"
 
 namespace adit::rig {
 namespace {
@@ -16,6 +17,9 @@ constexpr Duration young_run = std::chrono::seconds(30);
 constexpr Duration alive_gap = std::chrono::minutes(10);
 
 constexpr Duration time_to_set_the_clock = std::chrono::hours(1);
+
+/// A signal leaves 1.7 s, of which the workers may take one.
+constexpr Duration time_for_last_alerts = std::chrono::milliseconds(600);
 
 struct LastRun {
     bool running = false;
@@ -53,6 +57,7 @@ Downtime::Downtime(const platform::StateFolder& state, IncidentLog& incidents,
             {"crash", "rig",
              same_boot ? "the miner crashed, or was killed" : "it lost power, hung, or was reset"},
             last.alive_at);
+        crash_time_ = last.alive_at;
     }
     if (outage_) incidents_.end_at(*outage_, start_time_);
     if (same_boot) outage_.reset();
@@ -71,7 +76,9 @@ bool Downtime::follow_the_clock() {
     const int64_t start_time = std::time(nullptr) - std::lround(to_seconds(uptime));
     if (std::abs(start_time - start_time_) <= 2) return false;
     start_time_ = start_time;
-    if (outage_ && uptime < time_to_set_the_clock) incidents_.end_at(*outage_, start_time_);
+    if (!outage_ || uptime >= time_to_set_the_clock) return true;
+    incidents_.end_at(*outage_, start_time_);
+    if (crash_time_) incidents_.alerts().backdate_crash(std::difftime(std::time(nullptr), *crash_time_));
     return true;
 }
 
@@ -87,6 +94,7 @@ void Downtime::stop(const std::string& why) {
     incidents_.begin({"stop", "rig", "the miner stopped, as " + why, std::nullopt});
     incidents_.flush();
     file_.flush();
+    incidents_.alerts().finish(time_for_last_alerts);
 }
 
 void report_failure(const std::string& state_dir, const config::Config& config, const std::string& why) {
@@ -102,14 +110,10 @@ void report_failure(const std::string& state_dir, const config::Config& config, 
         return incident.text == text && std::abs(std::time(nullptr) - incident.last_time) < least_gap_s;
     };
     if (std::ranges::any_of(incidents.all(), is_recent)) return;
-    incidents.report({"failure", "rig", text, std::nullopt});
-
-    const Instant deadline = Clock::now() + longest_wait;
-    platform::Timer timer(loop, [&] {
-        if (!incidents.is_sending_alerts() || Clock::now() >= deadline) loop.stop();
-    });
-    timer.start({}, std::chrono::milliseconds(20));
-    loop.run();
+    incidents.report(
+        {.kind = "failure", .subject = "rig", .text = text, .level = std::nullopt, .stops_rig = true});
+    incidents.flush();
+    incidents.alerts().finish(longest_wait);
 }
 
 }  // namespace adit::rig

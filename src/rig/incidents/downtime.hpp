@@ -12,7 +12,8 @@ public:
     Downtime(const platform::StateFolder& state, IncidentLog& incidents,
              std::optional<int64_t> last_seen_alive);
 
-    /// The run ends in good order. Blocks until that is on the disk.
+    /// The run ends in good order. Blocks until that is on the disk, and for a moment to send the alerts that
+    /// wait.
     void stop(const std::string& why);
 
 private:
@@ -30,9 +31,10 @@ private:
     /// Ended by this start, at a time that changes when the rig's clock is set after a boot.
     std::optional<IncidentLog::Id> outage_;
     int64_t start_time_ = 0;
+    std::optional<int64_t> crash_time_;
 };
 
-/// For a miner that cannot go on, once all else has ended: records why, and waits a moment for the webhook.
+/// For a miner that cannot go on, once all else has ended: records why, and waits a moment for the alerts.
 void report_failure(const std::string& state_dir, const config::Config& config, const std::string& why);
 
 }  // namespace adit::rig

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "platform/text.hpp"
+#include "rig/alerts/sender.hpp"
 
 namespace adit::rig {
 namespace {
@@ -41,7 +42,7 @@ double with_time(std::optional<double> seconds, Duration more) {
 }  // namespace
 
 IncidentLog::IncidentLog(platform::StateFolder& state, const config::Config& config)
-    : webhook_(state.loop),
+    : alerts_(std::make_unique<alerts::Sender>(state)),
       file_(state, incidents_file),
       details_file_(state, incident_details_file),
       save_timer_(state.loop, [this] { save(); }) {
@@ -52,6 +53,7 @@ IncidentLog::IncidentLog(platform::StateFolder& state, const config::Config& con
         Condition& condition = unwritable_.try_emplace(file, loop, *this).first->second;
         failure ? condition.set({"state", "state", *failure + "; trying again"}) : condition.clear();
     };
+    alerts_->load();
     load();
 }
 
@@ -77,10 +79,7 @@ void IncidentLog::load() {
 
 void IncidentLog::configure(const config::Config& config) {
     rig_name_ = config.rig_name;
-    const std::vector<config::AlertTarget>& targets = config.alerts.targets;
-    const auto hook =
-        std::ranges::find(targets, config::AlertTarget::Service::webhook, &config::AlertTarget::service);
-    webhook_.set_target(hook != targets.end() ? std::optional(hook->url) : std::nullopt, config.proxy());
+    alerts_->configure(config);
 }
 
 IncidentLog::Entry& IncidentLog::record(const Problem& problem, int64_t time, bool lasts) {
@@ -107,7 +106,7 @@ IncidentLog::Entry& IncidentLog::record(const Problem& problem, int64_t time, bo
     }
 
     make_room_for(incident);
-    webhook_.send(alert_json(incident, rig_name_));
+    if (incident.kind != "stop") alerts_->post_to_webhooks(alert_json(incident, rig_name_));
     changed(incident, true);
     return entries_.emplace_back(Entry{++last_id_, incident, now});
 }
@@ -126,12 +125,14 @@ void IncidentLog::make_room_for(const Incident& incident) {
 
 void IncidentLog::report(const Problem& problem) {
     record(problem, std::time(nullptr), false);
+    alerts_->raise(problem, {}, std::nullopt);
 }
 
 IncidentLog::Id IncidentLog::begin(const Problem& problem, Duration so_far) {
     Entry& entry = record(problem, std::time(nullptr) - std::lround(to_seconds(so_far)), true);
     entry.seen_at -= so_far;
     update(entry.id, problem);
+    alerts_->raise(problem, so_far, entry.id);
     return entry.id;
 }
 
@@ -146,6 +147,7 @@ Duration IncidentLog::end(Id id) {
     Entry& entry = *find(id);
     const Instant now = Clock::now();
     const Duration length = now - std::exchange(entry.seen_at, now);
+    alerts_->release(id);
     entry.notice.clear();
     entry.incident.ongoing = false;
     entry.incident.end_time = std::time(nullptr);
@@ -155,6 +157,8 @@ Duration IncidentLog::end(Id id) {
 }
 
 IncidentLog::Id IncidentLog::begin_at(const Problem& problem, int64_t time) {
+    alerts_->raise(problem, from_seconds(std::clamp(std::difftime(std::time(nullptr), time), 0.0, 1e9)),
+                   std::nullopt);
     return record(problem, time, true).id;
 }
 
@@ -200,7 +204,7 @@ std::vector<std::string> IncidentLog::notices() const {
     for (const Entry& entry : entries_) {
         if (!entry.notice.empty()) lines.push_back(entry.notice);
     }
-    if (webhook_.is_failing()) lines.emplace_back("alerts do not reach the webhook; the log says why");
+    std::ranges::move(alerts_->notices(), std::back_inserter(lines));
     return lines;
 }
 

@@ -2,6 +2,7 @@
 
 #include <list>
 #include <map>
+#include <memory>
 
 #include "config/config.hpp"
 #include "platform/log.hpp"
@@ -9,11 +10,14 @@
 #include "platform/throttle.hpp"
 #include "rig/incidents/condition.hpp"
 #include "rig/incidents/incident.hpp"
-#include "rig/incidents/webhook.hpp"
 
 namespace adit::rig {
 
-/// Tells the owner what went wrong: in the log, in a record that survives a reboot, and by webhook. One that
+namespace alerts {
+class Sender;
+}
+
+/// Tells the owner what went wrong: in the log, in a record that survives a reboot, and in alerts. One that
 /// repeats is counted and not sent again, which saves writes to the disk and alerts to the phone.
 class IncidentLog {
 public:
@@ -59,7 +63,7 @@ public:
     /// A line for each problem that lasts at present.
     std::vector<std::string> notices() const;
 
-    bool is_sending_alerts() const { return webhook_.is_sending(); }
+    alerts::Sender& alerts() { return *alerts_; }
 
 private:
     struct Entry {
@@ -76,7 +80,7 @@ private:
     void changed(const Incident& incident, bool is_news);
 
     std::string rig_name_;
-    Webhook webhook_;
+    std::unique_ptr<alerts::Sender> alerts_;
     std::list<Entry> entries_;
     Id last_id_ = 0;
 

@@ -76,20 +76,26 @@ void CardWatchdog::begin(Recovery recovery, const Fault& fault) {
     // One that is off the bus is tried as soon as it is back.
     disabled_time_ = hardware_.lost() ? limits_.retry : std::min(disabled_time_, limits_.retry);
 
+    const auto stoppage = [&](const std::string& consequence, log::Level level = log::Level::warning) {
+        Problem stopping = problem(fault, consequence, level);
+        stopping.stops_card = true;
+        return stopping;
+    };
     switch (recovery) {
         case Recovery::tolerate: return report(fault, "; no recovery step has helped, so it keeps mining");
-        case Recovery::restart: report(fault, "; restarting it"); break;
+        case Recovery::restart: incidents_.report(stoppage("; restarting it")); break;
         case Recovery::back_off:
             hardware_.back_off();
-            report(fault, hardware_.can_back_off() ? "; halving its overclock" : "; removing its overclock");
+            incidents_.report(
+                stoppage(hardware_.can_back_off() ? "; halving its overclock" : "; removing its overclock"));
             break;
-        case Recovery::reset: report(fault, "; resetting it"); break;
+        case Recovery::reset: incidents_.report(stoppage("; resetting it")); break;
         case Recovery::reboot:
-            incidents_.report(problem(fault, "; rebooting", log::Level::error));
+            incidents_.report(stoppage("; rebooting", log::Level::error));
             machine_.reboot();
             break;
         case Recovery::disable: {
-            Problem disabled = problem(fault, "; disabling it", log::Level::error);
+            Problem disabled = stoppage("; disabling it", log::Level::error);
             disabled.text += " for " + platform::duration_text(disabled_time_);
             disabled.notice = "";  // the card's `fault` gives one
             disabled_.set(disabled);

@@ -1,9 +1,11 @@
 #include "rig/watchdog/machine.hpp"
 
+#include "rig/alerts/sender.hpp"
+
 namespace adit::rig {
 namespace {
 
-/// For the incident to reach the disk and the webhook.
+/// For the incident to reach the disk and the alerts.
 constexpr Duration reboot_notice = std::chrono::seconds(2);
 
 /// Cards that fail together cost one reboot.
@@ -58,9 +60,13 @@ void Machine::reboot() {
             state_.set_reboots(std::max<size_t>(state_.reboots(), 1) - 1);
             return reboot_failed("it could not be counted, since " + *failure);
         }
-        incidents_.report({"reboot", "rig",
-                           formatted("reboot {} of at most {}", state_.reboots(), limits_.max_reboots),
-                           log::Level::error});
+        incidents_.report(
+            {.kind = "reboot",
+             .subject = "rig",
+             .text = formatted("reboot {} of at most {}", state_.reboots(), limits_.max_reboots),
+             .level = log::Level::error,
+             .stops_rig = true});
+        incidents_.alerts().hurry();
         incidents_.save();
         reboot_timer_.start(reboot_notice);
     });
@@ -68,6 +74,7 @@ void Machine::reboot() {
 
 void Machine::reboot_failed(const std::string& reason) {
     incidents_.report({"reboot", "rig", "no reboot: " + reason, log::Level::error});
+    incidents_.alerts().withdraw("reboot");
 }
 
 }  // namespace adit::rig

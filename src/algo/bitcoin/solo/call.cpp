@@ -45,7 +45,8 @@ void Call::post(const Request& request, const Digest& digest,
         .body = std::make_shared<const std::string>(
             formatted(R"({{"id":1,"method":"{}","params":{}}})", request.method, request.parameters)),
         .timeout = request.timeout,
-        .max_reply_bytes = max_reply_bytes};
+        .max_reply_bytes = max_reply_bytes,
+        .is_of_pool = true};
     try {
         if (!node.cookie_file.empty()) std::tie(http.user, http.password) = read_cookie(node.cookie_file);
     } catch (const Fault& fault) {
