@@ -58,6 +58,8 @@ TEST(Format1, APoolIsSpelledOut) {
          {pool + "coin = 'BTG'\npersonalization = 'OtherPoW'",
           pool + "algo = 'equihash_144_5'\npersonalization = 'OtherPoW'"},
          {pool + "coin = 'QTC'\n[[gpu]]\npools = ['a:1']", "[[gpu]]"},
+         {pool + "algo = 'DaggerHashimoto'\n[[gpu]]\nalgo = 'eth'",
+          pool + "algo = 'ethash'\n[[gpu]]\nalgo = 'ethash'"},
          {pool + "algo = 'RVN'", pool + "algo = 'RVN'"},
          {"[[pool]]\nURL = 'ethproxy+tls://A:1'",
           "[[pool]]\nurl = 'stratum+ssl://a:1'\ndialect = 'eth_proxy'"},
