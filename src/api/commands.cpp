@@ -31,8 +31,7 @@ std::string pause_answer(rig::Supervisor& supervisor, bool paused, const std::ve
 rig::Snapshot whole_snapshot(const rig::Supervisor& supervisor, const rig::LiveConfig& config) {
     rig::Snapshot snapshot = supervisor.snapshot();
     snapshot.config = config.snapshot();
-    const std::vector<std::string> more = rig::notices(snapshot);
-    snapshot.notices.insert(snapshot.notices.begin(), more.begin(), more.end());
+    rig::add_notices(snapshot);
     return snapshot;
 }
 

@@ -22,9 +22,6 @@
 namespace adit::config {
 namespace {
 
-/// Dotted keys nest without limit, and the parser walks them by recursion.
-constexpr ptrdiff_t max_dots = 2000;
-
 std::string host_name() {
     std::array<char, HOST_NAME_MAX + 1> name{};
     gethostname(name.data(), name.size() - 1);
@@ -62,22 +59,11 @@ std::string read_network(const Section& file, pool::Timeouts& timeouts) {
     return network.parsed("proxy", parse_proxy_url).value_or("");
 }
 
-Section top_section(std::string_view text, const std::string& path) {
-    return Section::parse(
-        text, path,
-        {"rig", "pool", "network", "watchdog", "gpu", "power", "schedule", "profit", "alerts", "api"});
-}
-
 Section parse_file(std::string_view text, const std::string& path) {
-    check_size(text, path);
-    if (text.substr(0, text.find_first_not_of(" \t\r\n\ufeff") + 1).ends_with('{'))
-        throw Error(
-            formatted("{0}:1: this is JSON, as for ccminer; 'adit import {0}' prints it as TOML", path));
-    if (std::ranges::count(text, '.') > max_dots)
-        throw Error(formatted("{}: holds more than {} dots", path, max_dots));
+    Section file = top_of_config(text, path);
     if (platform::trimmed(text).empty())
         throw Error(path + ":1: the file is empty; it needs a [[pool]] section with url, user and algo");
-    return top_section(platform::with_plain_spaces(text), path);
+    return file;
 }
 
 Config read(const Section& file, const std::string& path, const Flags& flags) {
@@ -142,7 +128,7 @@ hardware::RecoverySettings load_recovery(const std::string& path) {
 
 Config from_flags(const Flags& flags) {
     if (flags.urls.empty()) throw Error("no pool; give one with -a, -o and -u, or a config file with -c");
-    return read(top_section("", ""), "", flags);
+    return read(top_of_config("", ""), "", flags);
 }
 
 std::vector<std::string_view> changed_sections(const Config& before, const Config& after) {

@@ -260,6 +260,7 @@ DeviceSnapshot Card::snapshot() const {
     return {.index = worker_.device().index,
             .name = hardware_.identity().name,
             .pci = hardware_.identity().pci,
+            .uuid = hardware_.identity().uuid,
             .architecture = worker_.device().info.architecture,
             .memory_mib = worker_.device().info.memory_mib,
             .state = state(),

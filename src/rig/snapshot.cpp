@@ -56,10 +56,14 @@ void sum_up_devices(Snapshot& snapshot) {
                                                                                  : "failed";
 }
 
-std::vector<std::string> notices(const Snapshot& snapshot) {
+void add_notices(Snapshot& snapshot) {
     std::vector<std::string> lines;
+    const auto note = [&](const std::string& line) {
+        lines.push_back(line);
+        snapshot.notes.push_back(line);
+    };
     if (snapshot.config.trial == "running")
-        lines.emplace_back("the config is on trial until its first pool accepts a share");
+        note("the config is on trial until its first pool accepts a share");
     for (const DeviceSnapshot& device : snapshot.devices) {
         if (!device.fault.empty())
             lines.push_back(formatted("card {} is disabled: {}", device.index, device.fault));
@@ -67,20 +71,19 @@ std::vector<std::string> notices(const Snapshot& snapshot) {
             lines.push_back(
                 formatted("card {} is paused by the power cap, as {}", device.index, device.hold));
         if (device.state == "tuning")
-            lines.push_back(formatted("card {} is being tuned, and finds no shares; see 'adit tune --status'",
-                                      device.index));
-        if (!device.preparing.empty())
-            lines.push_back(formatted("card {} is {}", device.index, device.preparing));
+            note(formatted("card {} is being tuned, and finds no shares; see 'adit tune --status'",
+                           device.index));
+        if (!device.preparing.empty()) note(formatted("card {} is {}", device.index, device.preparing));
         if (device.overclock_percent < 100) {
             lines.push_back(formatted("card {} is limited to {}% of its overclock, until you change that",
                                       device.index, device.overclock_percent));
         }
     }
     if (const auto cards = cards_paused_by(snapshot, "owner"); !cards.empty() && snapshot.state != "paused")
-        lines.push_back(cards_text(cards) + ": paused until 'adit resume'");
+        note(cards_text(cards) + ": paused until 'adit resume'");
     if (const auto cards = cards_paused_by(snapshot, "loss"); !cards.empty())
-        lines.push_back(cards_text(cards) + ": resting, as mining would lose money");
-    return lines;
+        note(cards_text(cards) + ": resting, as mining would lose money");
+    snapshot.notices.insert(snapshot.notices.begin(), lines.begin(), lines.end());
 }
 
 std::string cards_text(const std::set<size_t>& cards) {

@@ -41,6 +41,7 @@ struct DeviceSnapshot {
     size_t index = 0;
     std::string name;
     std::string pci;
+    std::string uuid;
     int architecture = 0;
     uint64_t memory_mib = 0;
     std::string state;
@@ -107,6 +108,7 @@ struct Snapshot {
     std::string missing;
     size_t missing_cards = 0;
     std::vector<std::string> notices;
+    std::vector<std::string> notes;  ///< Those of the notices that are no trouble.
     PowerSnapshot power;
     ConfigSnapshot config;
     std::vector<PoolSnapshot> pools;
@@ -116,8 +118,8 @@ struct Snapshot {
 /// Fills in the state, the algorithm and the sums that follow from the devices.
 void sum_up_devices(Snapshot& snapshot);
 
-/// What calls for the owner, as far as the other members show it.
-std::vector<std::string> notices(const Snapshot& snapshot);
+/// Puts first the notices that follow from the other members.
+void add_notices(Snapshot& snapshot);
 
 /// Whether it mines, or is paused or tuned as asked, on its config file and with no card missing or disabled.
 bool is_healthy(const Snapshot& snapshot);

@@ -368,7 +368,8 @@ Snapshot Supervisor::snapshot() const {
                       .notices = incidents_.notices(),
                       .power = power_.snapshot()};
     snapshot.power.price_per_kwh = market_.price_per_kwh();
-    std::ranges::move(market_.notices(), std::back_inserter(snapshot.notices));
+    snapshot.notes = market_.notes();
+    std::ranges::copy(snapshot.notes, std::back_inserter(snapshot.notices));
     for (const auto& [index, card] : cards_) {
         snapshot.devices.push_back(card_snapshot(card));
         if (std::string notice = card.notice(); !notice.empty())

@@ -228,7 +228,9 @@ def test_single_cards_are_paused_and_resumed(rig, nvml, pool):
 
     assert miner.command("pause", "-d", "1").stdout.startswith("card 1: paused until")
     miner.wait_until_mining(0)
-    assert paused() == ["", "owner"] and miner.status()["notices"] == ["card 1: paused until 'adit resume'"]
+    assert paused() == ["", "owner"] and miner.status()["notices"] == miner.status()["notes"] == [
+        "card 1: paused until 'adit resume'"
+    ]
     miner.command("pause", "-d", nvml.pci[0].upper())
     assert paused() == ["owner", "owner"] and miner.status()["state"] == "paused"
     miner.command("resume")

@@ -132,7 +132,7 @@ MoneySnapshot Market::money(const DeviceSnapshot& card, const pool::Settings* po
     return money;
 }
 
-std::vector<std::string> Market::notices() const {
+std::vector<std::string> Market::notes() const {
     std::vector<std::string> lines;
     for (const PriceFeed* feed : {&coin_feed_, &bitcoin_feed_}) {
         if (feed->failure().empty() || (unpriced_.is_set() && !feed->is_awaited())) continue;

@@ -39,7 +39,7 @@ public:
     MoneySnapshot money(const DeviceSnapshot& card, const pool::Settings* pool) const;
 
     /// Of a source that cannot be read while its last prices still hold.
-    std::vector<std::string> notices() const;
+    std::vector<std::string> notes() const;
 
 private:
     struct Entry {
