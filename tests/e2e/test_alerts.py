@@ -180,9 +180,10 @@ def test_what_waits_goes_out_before_a_reboot(chat, pool, rig, nvml):
     assert "reboot 1 of at most 3" in text and f"{nvml.pci[0]}): the driver reports Xid 79; rebooting" in text
 
 
-def test_a_miner_that_cannot_start_says_so_once(chat, tmp_path):
+def test_a_miner_that_cannot_start_says_so_once(chat, stack, tmp_path):
+    webhook = stack.enter_context(Service("webhook"))
     config = tmp_path / "adit.toml"
-    config.write_text(pool_section("stratum+tcp://127.0.0.1:1") + NAME + alerts(chat))
+    config.write_text(pool_section("stratum+tcp://127.0.0.1:1") + NAME + alerts(chat, webhook))
     flags = ["-c", config, "--backend", "cpu", "-d", "9999", "--socket", tmp_path / "control"]
     for _ in range(2):
         assert run(SANITIZED, *flags, "--state-dir", tmp_path).returncode != 0
@@ -190,3 +191,4 @@ def test_a_miner_that_cannot_start_says_so_once(chat, tmp_path):
         (tmp_path / "incidents").unlink()
     (text,) = chat.texts()
     assert text.startswith("🔴 shed_1: the miner cannot go on: ")
+    assert [json.loads(each)["kind"] for each in webhook.texts()] == ["failure"] * 2

@@ -263,6 +263,30 @@ TEST(AlertPolicy, AMinerThatKeepsCrashingIsOneTrouble) {
         ElementsAre("✅ shed: over after 3 min 36 s; it works again. Was: the miner crashed (30 times)"));
 }
 
+TEST(AlertPolicy, AnOutageIsMeasuredAgainWhenTheClockIsSet) {
+    AlertedRig rig;
+    rig.raise({"crash", "rig", "it lost power"});
+    rig.policy.board().backdate("crash", rig.now - 2h);
+    EXPECT_THAT(rig.pass(15s), ElementsAre(HasSubstr("over after 2 h 0 min")));
+}
+
+TEST(AlertPolicy, WhatOnlySeemsToEndIsNotOver) {
+    AlertedRig rig;
+    rig.raise({"spare", "rig", "mining at the backup"}, 1);
+    rig.raise({"prices", "prices", "no answer"}, 2);
+    rig.raise({.kind = "reboot", .subject = "rig", .text = "reboot 1 of 3", .stops_rig = true});
+    EXPECT_THAT(rig.pass(5s), SizeIs(1));
+    rig.policy.board().withdraw("reboot");
+    rig.policy.board().release(1);
+    rig.rig.state = "connecting";
+    EXPECT_THAT(rig.pass(1min), IsEmpty());
+    rig.restart(5s);
+    rig.rig.state = "mining";
+    EXPECT_THAT(rig.pass(30s), ElementsAre(AllOf(HasSubstr("backup"), Not(HasSubstr("\n")))));
+    rig.rig.uptime_s = 60;
+    EXPECT_THAT(rig.pass(30s), ElementsAre(HasSubstr("prices: over after")));
+}
+
 TEST(AlertPolicy, ANewTargetHearsOnlyWhatIsOpen) {
     AlertedRig rig(std::vector<Service>{});
     rig.raise({"xid", "GPU 2", "Xid 63"});

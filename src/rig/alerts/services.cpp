@@ -48,7 +48,7 @@ constexpr Advice advice_table[] = {
     {Service::heartbeat, 404, "", "the monitor has no such check"}};
 
 std::string refusal_text(Service service, const Reply& reply) {
-    const std::string text = formatted("it answered with status {}", reply.status);
+    std::string text = formatted("it answered with status {}", reply.status);
     if (reply.status / 100 == 3) return text + "; use the URL that it redirects to";
     for (const Advice& advice : advice_table) {
         if (advice.service == service && advice.status == reply.status &&

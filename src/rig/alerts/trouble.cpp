@@ -14,6 +14,9 @@ constexpr size_t max_detail_bytes = 400;
 /// The cards of a slow backend join while the others already mine.
 constexpr double time_to_list_cards_s = 120;
 
+/// A source of prices that does not answer is found out only after its timeout.
+constexpr double time_to_fetch_prices_s = 40;
+
 /// A subject such as "GPU 3" or "card 3, ALGO" gets the card's model and address after its number.
 Matter matter_of(const std::string& kind, const std::string& subject, const Snapshot& rig) {
     const std::string label = subject.substr(0, subject.find(','));
@@ -96,6 +99,7 @@ Health health_of(const Trouble& trouble, const Snapshot& rig) {
             if (!trouble.is_from_last_run && trouble.matter.kind != "spare") return Health::good;
             // If it were still there, it would have been raised again by the time that things work.
             if (trouble.matter.card) return health_of_card(trouble.matter, rig);
+            if (trouble.matter.kind == "prices" && rig.uptime_s < time_to_fetch_prices_s) return Health::bad;
             break;
         case Cure::next_run:
             if (!trouble.is_from_last_run) return Health::bad;
