@@ -1,6 +1,7 @@
 #include "config/line_pools.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "config/line_address.hpp"
 #include "config/pools.hpp"
@@ -73,6 +74,7 @@ public:
     }
 
 private:
+    bool has(FlagRole role) const { return std::ranges::count(flags_, role, &LineFlag::role) > 0; }
     bool has(std::string_view name) const { return std::ranges::count(flags_, name, &LineFlag::name) > 0; }
 
     void read_addresses() {
@@ -99,10 +101,11 @@ private:
         const std::string text = without_first_index(typed);
         has_indexes_ = has_indexes_ || text != typed;
         const LineAddress whole(text);
-        const size_t path = whole.rest.find_first_of("/?");
-        // A node's path may hold a key.
-        if (whole.password || (whole.is_node() && path != std::string::npos && whole.url() != flag.value()))
-            line_.secrets.push_back(flag.value());
+        // A node's path may hold a key. It is hidden as part of its URL, unless that is no longer as it was
+        // typed.
+        const bool has_path = whole.is_node() && whole.rest.find_first_of("/?") != std::string::npos;
+        const bool may_change = whole.url() != flag.value() || has(FlagRole::tls) || has(FlagRole::port);
+        if (whole.password || (has_path && may_change)) line_.secrets.push_back(flag.value());
 
         if (text.find("://") == std::string::npos && (has("--coinbase-addr") || has("--cookie-file")))
             throw Error(flag.name + ": a node's address starts with http:// or https://");
@@ -125,8 +128,7 @@ private:
 
         const std::string text = has_indexes_ ? without_first_index(flag.value()) : flag.value();
         const bool is_password = flag.role == FlagRole::password;
-        const std::vector<std::string> list =
-            is_password ? split_passwords(text) : platform::split(text, ',');
+        std::vector<std::string> list = is_password ? split_passwords(text) : platform::split(text, ',');
         const bool has_escapes = is_password && has("--wallet");
         if (list.size() == 1 ? has_escapes : has_list_ && list.size() == plain_pools_) return list;
         return {text};

@@ -3,7 +3,7 @@
 #include <filesystem>
 
 #include "config/coins.hpp"
-#include "config/placeholder.hpp"
+#include "config/pool_warnings.hpp"
 #include "config/url.hpp"
 #include "platform/files.hpp"
 #include "platform/format.hpp"
@@ -53,18 +53,6 @@ std::string cookie_path(const std::filesystem::path& folder, const std::string& 
 
 bool lacks_login(const pool::Settings& pool) {
     return pool.user.empty() && (!pool.node || pool.node->cookie_file.empty());
-}
-
-/// The keys that the pool has no use for.
-std::vector<const char*> keys_without_effect(const pool::Settings& pool) {
-    std::vector<const char*> keys;
-    for (const char* key : {"personalization", "vote", "dialect"}) {
-        if (pool.algorithm != nullptr && !pool.reads_key(key)) keys.push_back(key);
-    }
-    if (!pool.node) keys.insert(keys.end(), {"address", "cookie_file"});
-    if (pool.node) keys.insert(keys.end(), {"difficulty_factor", "extranonce_subscribe", "redirect_hosts"});
-    if (pool.node && !pool.node->cookie_file.empty()) keys.insert(keys.end(), {"user", "password"});
-    return keys;
 }
 
 pool::Settings read_pool(const Section& section, const std::string& folder) {
@@ -209,31 +197,6 @@ std::string with_rig_name(const pool::Settings& pool, const std::string& rig_nam
     return user;
 }
 
-/// `section` is the pool's, unless -o has made it.
-void warn_of_placeholder(const pool::Settings& pool, const Section* section, const Flags& flags,
-                         Config& config) {
-    if (!is_placeholder(pool.node ? pool.node->address : pool.user)) return;
-    const bool is_from_file = section != nullptr && !(pool.node ? flags.address : flags.user);
-    const std::string place = is_from_file ? section->place(pool.node ? "address" : "user")
-                              : pool.node  ? "--coinbase-addr"
-                                           : "-u";
-    const std::string warning = formatted("{}: {}", place, placeholder_warning);
-    if (std::ranges::count(config.warnings, warning) == 0) config.warnings.push_back(warning);
-}
-
-/// Lines for any algorithm ask for NiceHash's dialect where they mean the usual one, but not so for
-/// eth-proxy.
-void drop_needless_dialect(pool::Settings& pool, const Section* section, Config& config) {
-    if (pool.reads_key("dialect")) return;
-    if (pool.dialect == "eth_proxy" && pool.algorithm->dialects().front().name != pool.dialect &&
-        (section == nullptr || !section->has("dialect"))) {
-        config.warnings.push_back(formatted("{}: eth-proxy has no effect for {}",
-                                            section != nullptr ? section->place("url") : "-o",
-                                            pool.algorithm->name));
-    }
-    pool.dialect.clear();
-}
-
 }  // namespace
 
 const algo::Algorithm* parse_algorithm(const std::string& name) {
@@ -295,10 +258,7 @@ void read_pools(const Section& file, const Flags& flags, const std::string& prox
                                          : "is missing; give your wallet or pool account");
             }
         }
-        for (const char* key : keys_without_effect(pool)) {
-            if (section.has(key))
-                config.warnings.push_back(section.place(key) + ": has no effect for this pool");
-        }
+        warn_of_keys_without_effect(pool, section, config);
         if (const std::string& path = pool.route.ca_file;
             flags.urls.empty() && !path.empty() && !platform::is_readable(path))
             config.missing_files.push_back({path, section.place("tls_ca_file") + ": cannot read " + path});

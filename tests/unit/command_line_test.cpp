@@ -229,6 +229,7 @@ TEST(CommandLine, NamesEachSecretAsItWasTyped) {
         "--url=U:1@a:1 --url b:2 -u V -o1 HTTP://c/key -p1 2 --socks5 u:3@d:4 --api-key 4 --password 5!6");
     EXPECT_THAT(line.secrets,
                 testing::UnorderedElementsAre("U:1@a:1", "HTTP://c/key", "2", "u:3@d:4", "4", "5!6"));
+    EXPECT_THAT(translated_words("-o http://a/key --tls").secrets, testing::ElementsAre("http://a/key"));
 }
 
 TEST(CommandLine, IsSplitAsInAScript) {
