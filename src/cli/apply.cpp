@@ -17,6 +17,9 @@ std::string standard_input() {
 }
 
 int apply_pools(const ConfigChange& change, const config::PoolSwap::File& pools) {
+    // The miner then runs on its last good config, whose card settings would go without a word.
+    if (change.has_miner() && platform::trimmed(change.old_text()).empty())
+        throw config::Error(change.path() + " is missing or empty; apply a whole config");
     const config::PoolSwap swap({change.old_text(), change.path()}, pools);
     if (const auto& unused = swap.unused_sections(); !unused.empty()) {
         print_status(formatted("warning: {}: only its pools are taken; left out: {}", pools.path,

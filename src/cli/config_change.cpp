@@ -63,7 +63,7 @@ ConfigChange::ConfigChange(const Options& options)
         const rig::Snapshot status = miners_status(socket_);
         miners_path = status.config.path;
         for (const auto& card : status.devices)
-            cards_.push_back({.index = card.index, .pci = card.pci, .name = card.name});
+            cards_.push_back({.index = card.index, .pci = card.pci, .uuid = card.uuid, .name = card.name});
     } catch (const api::NoMiner&) {
         miners_path.clear();
     }

@@ -13,6 +13,7 @@ public:
     explicit ConfigChange(const Options& options);
 
     const std::string& path() const { return path_; }
+    bool has_miner() const { return has_miner_; }
 
     /// Empty if there is no file yet.
     std::string old_text() const { return old_text_.value_or(""); }

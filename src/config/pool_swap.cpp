@@ -1,6 +1,7 @@
 #include "config/pool_swap.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <span>
 #include <sstream>
 

@@ -54,6 +54,9 @@ def test_an_owner_changes_coin_and_goes_back(rig, pool, start_pool, nvml, free_p
     nvml.set(0, temp_c=86)
     wait_for(lambda: nvml.settings(0) == {"fan_percent": 100})
 
+    miner.config.write_text("")
+    assert "apply a whole config" in change("apply", "--pools", "-", input=dead).stderr
+
 
 class Folder:
     """A config that no miner reads."""

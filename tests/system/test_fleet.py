@@ -279,13 +279,8 @@ def test_a_rig_that_is_off_stops_the_others_only_if_it_is_the_first(
 
 def test_bad_requests(rigs: Rigs, send: Send, tmp_path: Path) -> None:
     before = pids(rigs)
-    for name, *options in [
-        ["adit.conf"],
-        ["adit.toml", "--check"],
-        [None],
-        ["adit.toml", "-e", "rollback=true"],
-    ]:
-        rollout = send(name, *options)
+    for request in [["adit.conf"], ["adit.toml", "--check"], [""], ["adit.toml", "-e", "rollback=true"]]:
+        rollout = send(*request)
         assert not rollout.succeeded and "Name a .toml, .raucb or .deb file" in rollout.output
     assert_stopped_at_the_first(send("none.toml"), f"{tmp_path}/none.toml is missing")
     (tmp_path / "update.raucb").write_text("sound\n")
