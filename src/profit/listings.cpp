@@ -129,7 +129,7 @@ Quote coin_quote(const std::vector<Listing>& listings, const Coin& coin) {
             .most_rate = nethash * std::min(1.0, most_btc_for_a_card / chain_btc)};
 }
 
-Quote bitcoin_quote(const std::vector<Listing>& listings) {
+Quote btc_quote(const std::vector<Listing>& listings) {
     const Listing& listing = listing_of(listings, {"BTC", &algo::find("bitcoin")});
     // At 1, the list gives bitcoin in bitcoin.
     return {.value = plausible("exchange_rate", listing.exchange_rate, 2, 1e15), .time = listing.time};

@@ -47,6 +47,6 @@ struct Quote {
 Quote coin_quote(const std::vector<Listing>& listings, const Coin& coin);
 
 /// What the list gives for a bitcoin. WhatToMine's own is in US dollars.
-Quote bitcoin_quote(const std::vector<Listing>& listings);
+Quote btc_quote(const std::vector<Listing>& listings);
 
 }  // namespace adit::profit

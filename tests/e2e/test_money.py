@@ -195,7 +195,7 @@ def test_a_card_that_loses_money_rests(rig, nvml, pool, stack):
     assert miner.card(1)["state"] == "paused"
     server.pages[coins] = good
     server.pages[asic] = price_list(listing("BTC", 0, exchange_rate=1e9, lagging=True))
-    wait_for_notice(miner, "no price for bitcoin: it is stale")
+    wait_for_notice(miner, "no price for BTC: it is stale")
     miner.wait_until_mining(1)
     assert choices(miner)[-1][1].startswith("no longer resting, as ")
 

@@ -11,7 +11,7 @@ void fuzz(std::string_view input) {
         const std::vector<profit::Listing> listings = profit::parse_listings(input, 0);
         const profit::Quote quote = profit::coin_quote(listings, {"ERG", &algo::find("autolykos2")});
         require(std::isfinite(quote.value) && quote.value > 0 && quote.most_rate > 0);
-        require(profit::bitcoin_quote(listings).value > 1);
+        require(profit::btc_quote(listings).value > 1);
     } catch (const std::invalid_argument&) {
         return;
     }

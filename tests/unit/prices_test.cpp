@@ -97,9 +97,9 @@ TEST(Listings, AreMatchedByTagAndAlgorithm) {
 TEST(Listings, BitcoinsOwnEntryIsInDollars) {
     const json coins = {
         {"Bitcoin", ergo({{"tag", "BTC"}, {"algorithm", "SHA-256"}, {"exchange_rate", 84000}})}};
-    EXPECT_EQ(profit::bitcoin_quote(listed(coins)).value, 84000);
+    EXPECT_EQ(profit::btc_quote(listed(coins)).value, 84000);
     EXPECT_THAT(quote(coins, "BTC", "sha256d").value, DoubleNear(2160 / 1e12, 1e-18));
-    EXPECT_EQ(refusal([] { profit::bitcoin_quote(listed({{"Ergo", ergo()}})); }), "it is not listed");
+    EXPECT_EQ(refusal([] { profit::btc_quote(listed({{"Ergo", ergo()}})); }), "it is not listed");
 }
 
 TEST(Listings, RefuseWhatCannotBeTrue) {

@@ -9,18 +9,18 @@ namespace adit::rig {
 namespace {
 
 /// With three digits at least, and no exponent.
-std::string earning_text(double amount, bool is_in_bitcoin) {
+std::string earning_text(double amount, bool is_in_btc) {
     const double digits_before_point = amount == 0 ? 1 : std::floor(std::log10(std::abs(amount))) + 1;
     const int decimals = static_cast<int>(std::clamp(3 - digits_before_point, 2.0, 12.0));
-    return formatted("{:.{}f}{}", amount, decimals, is_in_bitcoin ? " BTC" : "");
+    return formatted("{:.{}f}{}", amount, decimals, is_in_btc ? " BTC" : "");
 }
 
 }  // namespace
 
 std::string choice_text(const profit::Choice& choice, const ChoiceNames& names) {
     using Kind = profit::Choice::Kind;
-    const std::string earning = earning_text(choice.earning.value_or(0), names.is_in_bitcoin);
-    const std::string against = earning_text(choice.against.value_or(0), names.is_in_bitcoin);
+    const std::string earning = earning_text(choice.earning.value_or(0), names.is_in_btc);
+    const std::string against = earning_text(choice.against.value_or(0), names.is_in_btc);
     switch (choice.kind) {
         case Kind::measure: return formatted("measuring {}, to learn what it pays", names.offer);
         case Kind::config_order: return "back on the config's order, as " + names.cause;

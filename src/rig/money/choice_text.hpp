@@ -11,7 +11,7 @@ struct ChoiceNames {
     std::string offer;  ///< Such as "ERG at pool main".
     std::string other;
     std::string cause;  ///< Of a return to the config's order, or to mining whatever it earns.
-    bool is_in_bitcoin = false;
+    bool is_in_btc = false;
 };
 
 /// Such as "chose ERG at pool main, which pays 1.20 a day against 1.05 for RVN at pool spare".

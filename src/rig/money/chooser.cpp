@@ -88,7 +88,7 @@ ChoiceNames Chooser::names_for(const profit::Choice& choice, const Seat& seat,
     return {.offer = name_of(choice.offer),
             .other = choice.other ? name_of(*choice.other) : "",
             .cause = cause,
-            .is_in_bitcoin = !rules.has_currency()};
+            .is_in_btc = !rules.has_currency()};
 }
 
 void Chooser::note(const profit::Choice& choice, const Card& card, Seat& seat,

@@ -30,9 +30,8 @@ Market::Market(platform::Loop& loop, const config::Config& config, IncidentLog& 
 void Market::configure() {
     const config::Profit& rules = config_.profit;
     if (coin_feed_.configure(rules.source, rules.refresh, config_.proxy())) entries_.clear();
-    if (bitcoin_feed_.configure(rules.source ? rules.btc_source : std::nullopt, rules.refresh,
-                                config_.proxy()))
-        bitcoin_ = {};
+    if (btc_feed_.configure(rules.source ? rules.btc_source : std::nullopt, rules.refresh, config_.proxy()))
+        btc_ = {};
 
     const std::vector<Entry> before = std::exchange(entries_, {});
     for (const pool::Settings& pool : config_.pools) {
@@ -45,7 +44,7 @@ void Market::configure() {
     if (coin_feed_.listings()) take_coins();
     // A reload is how the owner vouches for a price that has jumped.
     for (Entry& entry : entries_) entry.price.trust_next();
-    bitcoin_.trust_next();
+    btc_.trust_next();
 }
 
 void Market::take_coins() {
@@ -55,9 +54,8 @@ void Market::take_coins() {
     }
 }
 
-void Market::take_bitcoin() {
-    take_quote(bitcoin_, loop_.now(), config_.profit,
-               [&] { return profit::bitcoin_quote(*bitcoin_feed_.listings()); });
+void Market::take_btc() {
+    take_quote(btc_, loop_.now(), config_.profit, [&] { return profit::btc_quote(*btc_feed_.listings()); });
 }
 
 void Market::review(const BestRate& best_rate) {
@@ -83,8 +81,8 @@ void Market::review(const BestRate& best_rate) {
     }
     btc_price_ = rules.btc_price;
     if (rules.source && rules.btc_source &&
-        judge(bitcoin_feed_, "bitcoin", bitcoin_.problem(static_cast<double>(time), rules)))
-        btc_price_ = bitcoin_.latest().value;
+        judge(btc_feed_, "BTC", btc_.problem(static_cast<double>(time), rules)))
+        btc_price_ = btc_.latest().value;
     report(problems, names);
 }
 
@@ -134,7 +132,7 @@ MoneySnapshot Market::money(const DeviceSnapshot& card, const pool::Settings* po
 
 std::vector<std::string> Market::notes() const {
     std::vector<std::string> lines;
-    for (const PriceFeed* feed : {&coin_feed_, &bitcoin_feed_}) {
+    for (const PriceFeed* feed : {&coin_feed_, &btc_feed_}) {
         if (feed->failure().empty() || (unpriced_.is_set() && !feed->is_awaited())) continue;
         lines.push_back(
             formatted("prices: {}; {}", feed->failure(),

@@ -12,7 +12,7 @@ inline profit::Coin coin_of(const pool::Settings& pool) {
     return {pool.coin, pool.algorithm};
 }
 
-/// The prices of the config's coins, of bitcoin and of power, and the report of those that cannot be used.
+/// The prices of the config's coins, of BTC and of power, and the report of those that cannot be used.
 class Market {
 public:
     /// The most that a card of the rig is known to do with an algorithm.
@@ -27,7 +27,7 @@ public:
     void review(const BestRate& best_rate);
 
     /// A day's revenue for one hash a second, by the mean of the last quotes. It is in the owner's currency
-    /// if the config has a price for bitcoin, and else in bitcoin.
+    /// if the config has a price for BTC, and else in BTC.
     std::optional<double> pay(const profit::Coin& coin) const;
 
     /// For a day. None unless it can be set against `pay`.
@@ -49,19 +49,19 @@ private:
     };
 
     void take_coins();
-    void take_bitcoin();
+    void take_btc();
     const profit::Price* usable_price(const profit::Coin& coin) const;
     void report(const std::vector<std::string>& problems, const std::string& names);
 
     platform::Loop& loop_;
     const config::Config& config_;
     std::vector<Entry> entries_;
-    profit::Price bitcoin_;
+    profit::Price btc_;
     std::optional<double> btc_price_;
     std::optional<double> price_per_kwh_;
     Condition unpriced_;
     PriceFeed coin_feed_{loop_, [this] { take_coins(); }};
-    PriceFeed bitcoin_feed_{loop_, [this] { take_bitcoin(); }};
+    PriceFeed btc_feed_{loop_, [this] { take_btc(); }};
 };
 
 }  // namespace adit::rig
