@@ -37,7 +37,7 @@ void Ports::configure(const config::Api& addresses) {
     http_.move_to(addresses.listen);
     ccminer_.move_to(addresses.ccminer_listen);
     if (!addresses.listen) recorder_.reset();
-    if (addresses.listen && !recorder_) recorder_.emplace(state_, snapshot_);
+    if (addresses.listen && !recorder_) recorder_.emplace(state_, snapshot_, incidents_);
     open_all();
 }
 
@@ -73,10 +73,13 @@ Response Ports::answer_http(std::string_view path) {
     if (path == "/") return {.type = "text/html; charset=utf-8", .body = adit_status_page};
     if (path == "/status") return json_response(status_json(snapshot_()));
     if (path == "/incidents") return json_response(rig::incidents_json(incidents_.all()));
-    if (path == "/history") return json_response(recorder_->json());
     if (path == "/metrics") return {.type = metrics_type, .body = metrics_text(snapshot_())};
     if (path == "/healthz") return health_response(snapshot_());
-    return {.status = 404, .body = "there is /, /status, /incidents, /history, /metrics and /healthz\n"};
+    if (const auto history = recorder_->json(path)) return json_response(*history);
+    return {.status = 404,
+            .body =
+                "there is /, /status, /incidents, /history, /history/day[/CARD], /history/week[/CARD], "
+                "/metrics and /healthz\n"};
 }
 
 }  // namespace adit::api
