@@ -13,6 +13,15 @@ void define_report_commands(const CommandAdder& add) {
     incidents_command.add_flag("--json", options.json, "Print JSON");
     add_socket(incidents_command, options.mining);
     add_state_dir(incidents_command, options.mining);
+
+    CLI::App& fleet_command = add("fleet", fleet, "Ask many rigs over HTTP, and give a line for each");
+    fleet_command.preparse_callback([&options](size_t /*arguments*/) { options.timeout_s = 5; });
+    fleet_command.add_option("rigs", options.rigs, "Where their api.listen is; the default port is 4067")
+        ->type_name("HOST[:PORT]")
+        ->required();
+    fleet_command.add_flag("--json", options.json, "Print JSON");
+    add_number(fleet_command, "--timeout", options.timeout_s, 0.1, longest_time_s,
+               "How long a rig may take to answer (default: 5)");
 }
 
 }  // namespace adit::cli

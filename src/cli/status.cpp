@@ -20,6 +20,13 @@ std::string pool_line(const rig::PoolSnapshot& pool) {
     return line;
 }
 
+std::string head_line(const rig::Snapshot& snapshot) {
+    std::string line = formatted("{}: {}; ", snapshot.rig, rig::summary(snapshot));
+    if (snapshot.watts) line += formatted("{:.0f} W; ", *snapshot.watts);
+    if (snapshot.energy_kwh) line += formatted("{:.2f} kWh; ", *snapshot.energy_kwh);
+    return line + "up " + platform::duration_text(from_seconds(snapshot.uptime_s));
+}
+
 }  // namespace
 
 int status(const Options& options) {
@@ -30,15 +37,15 @@ int status(const Options& options) {
     }
 
     const rig::Snapshot snapshot = api::parse_status(answer);
-    std::vector<std::string> lines = {
-        formatted("{}: {}; {}up {}", snapshot.rig, rig::summary(snapshot),
-                  snapshot.watts ? formatted("{:.0f} W; ", *snapshot.watts) : "",
-                  platform::duration_text(from_seconds(snapshot.uptime_s)))};
+    std::vector<std::string> lines = {head_line(snapshot)};
     for (const std::string& notice : snapshot.notices) lines.push_back("! " + notice);
     lines.emplace_back();
     std::ranges::transform(snapshot.pools, std::back_inserter(lines), pool_line);
     lines.emplace_back();
     std::ranges::move(rig::card_table(snapshot), std::back_inserter(lines));
+    std::vector<std::string> money = rig::money_table(snapshot);
+    if (!money.empty()) lines.emplace_back();
+    std::ranges::move(money, std::back_inserter(lines));
     for (const std::string& line : lines) print(platform::printable(line, 600) + '\n');
     return 0;
 }

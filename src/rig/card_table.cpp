@@ -1,61 +1,108 @@
 #include "rig/card_table.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "platform/log.hpp"
+#include "platform/table.hpp"
 #include "platform/text.hpp"
 
 namespace adit::rig {
 namespace {
 
+constexpr auto words_column = platform::Table::Align::left;
+
 /// Without the vendor's words, which are the same on every row.
-std::string_view model_name(std::string_view name) {
+std::string model_name(std::string_view name) {
     for (const std::string_view words : {"NVIDIA ", "GeForce ", "AMD ", "Intel(R) "}) {
         if (name.starts_with(words)) name.remove_prefix(words.size());
     }
-    return name;
+    return std::string(name);
 }
 
-template <class Number>
-std::string reading_text(const std::optional<Number>& value, const char* unit) {
-    return value ? formatted("{:.0f}{}", static_cast<double>(*value), unit) : "-";
+std::string clocks_text(const DeviceSnapshot& card) {
+    if (!card.core_clock_mhz && !card.memory_clock_mhz) return "";
+    const auto clock = [](std::optional<int> mhz) { return mhz ? std::to_string(*mhz) : "-"; };
+    return clock(card.core_clock_mhz) + '/' + clock(card.memory_clock_mhz);
+}
+
+std::string temperatures_text(const DeviceSnapshot& card) {
+    std::string core = reading_text(card.temp_c, " C");
+    if (!card.memory_temp_c) return core;
+    return core + (core.empty() ? "" : ", ") + "memory " + reading_text(card.memory_temp_c, " C");
+}
+
+std::string efficiency_text(const DeviceSnapshot& card) {
+    if (!card.efficiency) return "";
+    return platform::rate_text(*card.efficiency, card.unit.substr(0, card.unit.find('/')) + "/J");
 }
 
 }  // namespace
 
+std::string reading_text(std::optional<double> value, const char* unit) {
+    return value ? formatted("{:.0f}{}", *value, unit) : "";
+}
+
+std::string amount_text(std::optional<double> amount) {
+    if (!amount) return "";
+    const double decimals = *amount == 0 ? 2 : 1 - std::floor(std::log10(std::abs(*amount)));
+    return formatted("{:.{}f}", *amount, static_cast<int>(std::clamp(decimals, 2.0, 8.0)));
+}
+
+std::string revenue_text(const MoneySnapshot& money) {
+    if (money.revenue_per_day || !money.revenue_btc_per_day) return amount_text(money.revenue_per_day);
+    return formatted("{:.8f} BTC", *money.revenue_btc_per_day);
+}
+
 std::vector<std::string> card_table(const Snapshot& snapshot) {
-    std::vector<std::vector<std::string>> rows = {{"#", "card", "state", "rate", "accepted", "rejected",
-                                                   "wrong", "temp", "fan", "power", "efficiency"}};
-    constexpr size_t columns_without_readings = 7;
-    size_t columns = columns_without_readings;
-    for (const DeviceSnapshot& device : snapshot.devices) {
-        const std::string per_joule = device.unit.substr(0, device.unit.find('/')) + "/J";
-        rows.push_back(
-            {std::to_string(device.index), std::string(model_name(device.name)), device.state,
-             platform::rate_text(device.rate, device.unit), std::to_string(device.accepted),
-             std::to_string(device.rejected), std::to_string(device.wrong),
-             reading_text(device.temp_c, " C") +
-                 (device.memory_temp_c ? ", memory " + reading_text(device.memory_temp_c, " C") : ""),
-             device.fan_percent ? reading_text(device.fan_percent, "%")
-                                : reading_text(device.fan_rpm, " rpm"),
-             reading_text(device.watts, " W"),
-             device.efficiency ? platform::rate_text(*device.efficiency, per_joule) : "-"});
-        if (device.temp_c || device.watts) columns = rows.back().size();
+    platform::Table table({{"#"},
+                           {"card", words_column},
+                           {"state", words_column},
+                           {"algo", words_column},
+                           {"rate"},
+                           {"accepted"},
+                           {"rejected"},
+                           {"wrong"},
+                           {"core/mem MHz"},
+                           {"temp"},
+                           {"fan"},
+                           {"power"},
+                           {"efficiency"}});
+    for (const DeviceSnapshot& card : snapshot.devices) {
+        table.add_row(
+            {std::to_string(card.index), model_name(card.name), card.state, card.algo,
+             platform::rate_text(card.rate, card.unit), std::to_string(card.accepted),
+             std::to_string(card.rejected), std::to_string(card.wrong), clocks_text(card),
+             temperatures_text(card),
+             card.fan_percent ? reading_text(card.fan_percent, "%") : reading_text(card.fan_rpm, " rpm"),
+             reading_text(card.watts, " W"), efficiency_text(card)});
     }
-    std::vector<std::string> lines(rows.size());
-    for (size_t column = 0; column < columns; ++column) {
-        size_t width = 0;
-        for (const auto& row : rows) width = std::max(width, row[column].size());
-        const bool words = column == 1 || column == 2;
-        for (size_t i = 0; i < rows.size(); ++i)
-            lines[i] += words ? formatted("  {:<{}}", rows[i][column], width)
-                              : formatted("  {:>{}}", rows[i][column], width);
-    }
-    return lines;
+    return snapshot.devices.empty() ? std::vector<std::string>() : table.lines();
 }
 
 void log_card_table(const Snapshot& snapshot) {
     for (const std::string& line : card_table(snapshot)) log::info("{}", line);
+}
+
+std::vector<std::string> money_table(const Snapshot& snapshot) {
+    if (revenue_text(snapshot.money).empty() && !snapshot.money.cost_per_day) return {};
+    platform::Table table({{"#"},
+                           {"pool", words_column},
+                           {"revenue/day"},
+                           {"cost/day"},
+                           {"profit/day"},
+                           {"kWh"},
+                           {"last choice", words_column}});
+    const auto add_row = [&](const std::string& label, const std::string& pool, const auto& subject,
+                             const std::string& choice) {
+        table.add_row({label, pool, revenue_text(subject.money), amount_text(subject.money.cost_per_day),
+                       amount_text(subject.money.profit_per_day),
+                       subject.energy_kwh ? formatted("{:.2f}", *subject.energy_kwh) : "", choice});
+    };
+    for (const DeviceSnapshot& card : snapshot.devices)
+        add_row(std::to_string(card.index), card.pool, card, card.choice);
+    add_row("rig", "", snapshot, "");
+    return table.lines();
 }
 
 }  // namespace adit::rig
