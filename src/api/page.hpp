@@ -2,7 +2,7 @@
 
 namespace adit::api {
 
-/// The whole status page: page/page.html, with page/page.js at its end.
+/// The whole status page: the files of page/, joined.
 extern "C" const char adit_status_page[];
 
 }  // namespace adit::api

@@ -1,29 +1,22 @@
-"""The status page in Chromium.
-
-The screenshots go into the folder that ADIT_SCREENSHOTS names, if any.
-"""
+"""The status page in Chromium, served by a real miner with twelve stand-in cards."""
 
 import contextlib
 import json
-import math
 import os
-import random
-import shutil
+import re
+import signal
 import time
 
 import pytest
-from selenium import webdriver
-from selenium.webdriver.chrome.service import Service
-from selenium.webdriver.common.by import By
 
+from harness.browser import DESKTOP, PHONE, Browser
 from harness.miner import RELEASE, wait_for
 from harness.nvml import Nvml
 from harness.pool import Pool, difficulty_for
-from harness.ports import free_port
+from harness.ports import fetch, free_port
 from harness.rig import Rig, pool_section, public_copies
 
 MARKUP = '<img src=x onerror="window.hacked=1"></script>\\'
-PHONE, DESKTOP = 360, 1280
 
 
 @pytest.fixture
@@ -33,149 +26,125 @@ def stack():
 
 
 @pytest.fixture
+def browser(stack):
+    return stack.enter_context(Browser())
+
+
+@pytest.fixture
 def port():
     return free_port()
 
 
 @pytest.fixture
 def rig(stack):
-    nvml = stack.enter_context(Nvml(cards=3))
-    for card, (name, temp_c) in enumerate([("RTX 3070", 61), ("RTX 3070", 64), ("RTX 3060 Ti", 58)]):
-        nvml.set(card, name=f"Stand-in {name}", temp_c=temp_c, watts=2 * temp_c)
-    return stack.enter_context(Rig(nvml, stack.enter_context(public_copies(RELEASE))))
+    return stack.enter_context(
+        Rig(stack.enter_context(Nvml(cards=12)), stack.enter_context(public_copies(RELEASE)))
+    )
 
 
 @pytest.fixture
-def start(stack, rig, port):
-    """Mines at a spare pool, since the first refuses the login and quotes the user."""
-
-    def start(name="rig01", user="wallet", expected_gpus=3):
-        picky = stack.enter_context(Pool(accept_login=False))
-        spare = stack.enter_context(Pool(difficulty=difficulty_for(300_000)))
-        pools = pool_section(picky.url).replace('"wallet"', json.dumps(user)) + pool_section(
-            spare.url, "spare"
-        )
-        sections = (
-            f"[rig]\nname = {json.dumps(name)}\nexpected_gpus = {expected_gpus}\n[api]\nlisten = {port}"
-        )
-        miner = rig.start(pools + sections, "-d", "0,1,2", binary=RELEASE)
-        miner.wait_until_mining(0, 1, 2)
-        wait_for(lambda: miner.card(2)["temp_c"])
+def start(rig, port):
+    def start(sections, cards):
+        config = rig.config(f"{sections}\n[api]\nlisten = {port}")
+        miner = rig.start(config, "-d", ",".join(map(str, range(cards))), binary=RELEASE)
+        wait_for(lambda: all(card["state"] == "mining" for card in miner.status()["devices"]), 120)
+        for card in miner.status()["devices"]:
+            os.setpriority(os.PRIO_PROCESS, card["pid"], 19)  # the browser needs the cores more
+        wait_for(lambda: miner.card(cards - 1)["temp_c"])
         return miner
 
     return start
 
 
-class Browser:
-    def __init__(self, stack, port):
-        options = webdriver.ChromeOptions()
-        options.binary_location = shutil.which("chromium")
-        # These tests run as root, for whom Chromium has no sandbox.
-        for flag in ["headless", "no-sandbox", "disable-gpu", "disable-quic", "disable-component-update"]:
-            options.add_argument(f"--{flag}")
-        options.add_argument("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
-        options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
-        self.driver = webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options)
-        stack.callback(self.driver.quit)
-        self.url = f"http://127.0.0.1:{port}/"
+def test_a_night_of_twelve_cards(start, stack, browser, rig, port):
+    main, spare = (stack.enter_context(Pool(difficulty=difficulty_for(3e6))) for _ in range(2))
+    sections = pool_section(main.url) + pool_section(spare.url, "eu") + '[rig]\nname = "shed"\n'
+    sections += "[power]\nprice_per_kwh = 0.25\n"
+    start(sections, 12).stop()
+    time.sleep(2)
+    miner = start(sections, 12)
+    browser.open(port)
+    wait_for(lambda: browser.texts("#verdict") == ["✓ All is well"])
+    assert browser.texts("h1, #state, #rates small") == ["shed", "mining", "sha256d at main"]
+    wait_for(lambda: browser.facts("#figures").get("cost a day") == "8.64")
+    assert browser.facts("#figures")["power"] == "1440 W"
 
-    def resize(self, width, height=800):
-        screen = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": width == PHONE}
-        self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", screen)
+    rig.nvml.set(3, temp_c=95)
+    os.kill(miner.card(5)["pid"], signal.SIGKILL)
+    wait_for(lambda: (card := miner.card(5))["restarts"] and card["state"] == "mining", 60)
+    rig.nvml.set(8, health="lost")
+    main.close()
+    expected = ["Card 8: dead", "Card 3: too hot, paused", "Card 5: restarted", "On the spare pool eu"]
+    wait_for(
+        lambda: [re.sub(r" \d+ \w+ ago", "", line) for line in browser.texts(".problem .line")] == expected,
+        60,
+    )
+    words = browser.texts(".tile .word")
+    assert (words[3], words[5], words[8], words[0]) == ("▲ too hot", "↻ restarted", "✕ dead", "⇄ spare")
+    assert browser.texts("#rates small") == ["sha256d at spare eu"]
+    browser.assert_on_first_screen("#rates p, .problem, .tile")
+    sentences = " ".join(browser.texts("#incidents p"))
+    for words in [
+        "The rig was stopped ",
+        "Card 3 has been too hot since ",
+        "Card 8 has been missing since ",
+    ]:
+        assert words in sentences
+    browser.save_screenshot("real")
 
-    def open(self, width, scheme="light"):
-        self.resize(width)
-        features = [{"name": "prefers-color-scheme", "value": scheme}]
-        self.driver.execute_cdp_cmd("Emulation.setEmulatedMedia", {"features": features})
-        self.driver.get(self.url)
-        wait_for(lambda: len(self.texts("figure")) == 3)
-
-    def value(self, expression):
-        return self.driver.execute_script(f"return {expression}")
-
-    def texts(self, selector):
-        return self.value(f"[...document.querySelectorAll({selector!r})].map(node => node.innerText)")
-
-    def assert_sound(self, width):
-        """It fits, has loaded nothing from elsewhere, and has logged no error."""
-        assert self.value("document.documentElement.scrollWidth") <= width
-        loaded = self.value("performance.getEntriesByType('resource').map(entry => entry.name)")
-        assert set(loaded) == {self.url + path for path in ["status", "incidents", "history"]}
-        assert self.driver.get_log("browser") == []
-
-    def save_screenshot(self, width, name):
-        if folder := os.environ.get("ADIT_SCREENSHOTS"):
-            self.resize(width, self.value("document.documentElement.scrollHeight"))
-            self.driver.save_screenshot(f"{folder}/{name}.png")
-
-
-def store_a_day(rig, rate):
-    """Made up: a wave, with an hour in which the rig was off."""
-    chance = random.Random(1)
-    now = int(time.time()) // 60 * 60
-    minutes = [ago for ago in range(1439, 0, -1) if not 600 <= ago < 660]
-
-    def series(quantity, algo, unit, level, swing):
-        points = [
-            [now - 60 * ago, level * (1 + swing * (math.sin(ago / 230) + chance.gauss(0, 0.1)))]
-            for ago in minutes
-        ]
-        return {"quantity": quantity, "algo": algo, "unit": unit, "points": points}
-
-    day = [series("rate", "sha256d", "H/s", rate, 0.03), series("temp", "", "C", 64, 0.07)]
-    stored = {"series": [*day, series("power", "", "W", 366, 0.02)]}
-    (rig.state / "history").write_text("# adit state, format 1\n" + json.dumps(stored))
+    for index, causes in [(8, {"off", "down"}), (5, {"off", "down"}), (3, {"off", "hot"})]:
+        path = f"/history/week/{index}"
+        wait_for(
+            lambda p=path, c=causes: c <= {outage["cause"] for outage in fetch(port, p).json()["outages"]}
+        )
+    browser.find("[data-card='3']").click()
+    for span in ["day", "week"]:
+        browser.find(f"[data-range={span}]").click()
+        wait_for(lambda s=span: browser.texts(".bar [aria-pressed=true]") == [s.title()])
+        assert browser.texts("figcaption b") == ["Rate, sha256d", "Temperature", "Power"]
+        assert browser.texts("figcaption small")[1].startswith("95 °C")
+        assert min(browser.each("figure", "node.querySelectorAll('rect.outage').length")) >= 2
+        assert any(line.startswith("Too hot since ") for line in browser.texts("#idle li"))
+    browser.assert_sound()
 
 
-def test_the_page_shows_a_day_on_a_phone_and_a_desktop(start, stack, rig, port):
-    miner = start()
-    rate = wait_for(lambda: (status := miner.status())["uptime_s"] > 3 and status["rate"])
-    miner.stop()
-    store_a_day(rig, rate)
-    miner = start()
-    browser = Browser(stack, port)
-    for width, scheme, name in [(PHONE, "dark", "phone"), (DESKTOP, "light", "desktop")]:
-        browser.open(width, scheme)
-        assert browser.texts("h1, #state") == ["rig01", "mining"]
-        assert browser.texts("#cards [data-heading=temp]") == ["61 °C", "64 °C", "58 °C"]
-        assert browser.texts("#totals b")[2:] == ["64 °C", "366 W"]
-        assert browser.texts("#pools [data-heading=state]")[1] == "mining"
-        incidents = "".join(browser.texts("#incidents p"))
-        assert "no such login" in incidents and "the miner stopped" in incidents
-        for path in browser.value(
-            "[...document.querySelectorAll('path')].map(path => path.getAttribute('d'))"
-        ):
-            assert path.count("M") >= 2 and path.count("L") > 1300 and "NaN" not in path
-        browser.assert_sound(width)
-        browser.save_screenshot(width, name)
-
-    newest = browser.texts("figcaption span")[1]
-    chart = browser.driver.find_element(By.CSS_SELECTOR, "svg.temp")
-    webdriver.ActionChains(browser.driver).move_to_element(chart).perform()
-    wait_for(lambda: browser.texts("figcaption span")[1] != newest)
-
+def test_it_follows_a_pause_and_a_rig_that_falls_silent(start, stack, browser, port):
+    sections = pool_section(stack.enter_context(Pool(difficulty=difficulty_for(3e6))).url)
+    miner = start(sections, 2)
+    browser.open(port, DESKTOP)
+    assert browser.texts("#cards [data-heading=temp]") == ["55 °C", "55 °C"]
+    miner.command("pause", "-d", 1)
+    wait_for(lambda: browser.texts(".note .line") == ["Card 1: paused until 'adit resume'"])
+    assert browser.texts("#verdict, .tile .word") == ["✓ All is well", "mining", "paused"]
     miner.config.write_text(miner.config.read_text() + "\n[power]\ncap_w = 600\n[[schedule]]\npause = true")
     miner.command("reload")
-    wait_for(lambda: browser.texts("#state") == ["paused by the schedule"])
-    assert browser.texts("#totals small")[-1] == "power, capped at 600 W"
-    assert browser.value("document.getElementById('silence').hidden")
+    wait_for(lambda: browser.texts("#state, #verdict") == ["paused by the schedule", "Paused, as asked"])
+    assert "cap 600 W" in browser.facts("#figures")
+    browser.assert_sound()
+
     miner.stop()
-    wait_for(lambda: not browser.value("document.getElementById('silence').hidden"))
-    start()
-    wait_for(lambda: browser.value("document.getElementById('silence').hidden"))
+    wait_for(lambda: browser.texts("#verdict") == ["Unknown"])
+    browser.assert_on_first_screen("#silence")
+    assert browser.texts("#silence")[0].startswith("No answer from the rig since ")
+    assert browser.driver.title.endswith(": no answer")
+    start(sections, 2)
+    wait_for(lambda: browser.texts("#verdict") == ["✓ All is well"])
+    assert browser.each("#silence", "node.hidden") == [True]
 
 
-def test_markup_stays_text_on_the_page(start, stack, rig, port):
+def test_markup_stays_text(start, stack, browser, rig, port):
     rig.nvml.set(0, name="<i>card</i>")
-    start(name=MARKUP + "x" * 80, user=MARKUP, expected_gpus=4)
-    browser = Browser(stack, port)
-    browser.open(PHONE)
+    picky, spare = stack.enter_context(Pool(accept_login=False)), stack.enter_context(Pool())
+    spare.difficulty = difficulty_for(3e6)
+    pools = pool_section(picky.url).replace('"wallet"', json.dumps(MARKUP))
+    pools += pool_section(spare.url, "<i>spare</i>")
+    start(f"{pools}[rig]\nname = {json.dumps(MARKUP + 'x' * 80)}\nexpected_gpus = 4", 3)
+    browser.open(port, PHONE)
+    wait_for(lambda: browser.texts(".problem .line") == ["1 card missing", "On the spare pool <i>spare</i>"])
+    browser.find("[data-card='0']").click()
+    wait_for(lambda: "<i>card</i>" in browser.texts("#chosen h2")[0])
     assert browser.texts("h1") == [MARKUP + "x" * 80] and browser.driver.title.startswith(MARKUP)
-    assert "<i>card</i>" in browser.texts("#cards td")[0]
-    assert MARKUP in "".join(browser.texts("#incidents p"))
-    missing, spare = browser.texts("#notices p")
-    assert missing == "only 3 of the 4 expected cards are in use"
-    assert spare.startswith("mining at the backup pool") and MARKUP in spare
+    assert MARKUP in "".join(browser.texts("#incidents small"))
+    wait_for(lambda: MARKUP in "".join(browser.each(".problem p", "node.textContent")))
     assert browser.texts("img, i") == [] and browser.value("window.hacked") is None
-    browser.assert_sound(PHONE)
-    browser.save_screenshot(PHONE, "markup")
+    browser.assert_sound()
