@@ -1,6 +1,7 @@
 #include "api/week_history.hpp"
 
 #include <set>
+#include <utility>
 
 #include "platform/format.hpp"
 #include "platform/json.hpp"
@@ -12,6 +13,7 @@ constexpr int64_t longest_recent_part_s = 4 * 3600;
 
 /// What stays the same when other cards come and go.
 std::string history_key(const rig::DeviceSnapshot& card) {
+    if (!card.uuid.empty()) return card.uuid;
     return !card.pci.empty() ? card.pci : std::to_string(card.index);
 }
 
@@ -42,8 +44,8 @@ void WeekHistory::add_card(Track& track, const rig::DeviceSnapshot& card, int64_
     track.week.add(readings, now);
 
     // A restart can be over between two samples.
-    const bool was_restarted = card.restarts > track.restarts.value_or(card.restarts);
-    track.restarts = card.restarts;
+    const bool was_restarted =
+        card.restarts > std::exchange(track.restarts, card.restarts) && card.last_restart_s < 2 * sample_s;
     add_idleness(track, was_restarted ? Idleness{"down"} : idleness_of(card), now);
 }
 

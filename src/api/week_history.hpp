@@ -49,7 +49,7 @@ private:
 
         // Of the last sample:
         std::optional<SeriesSet::Key> rate_key;
-        std::optional<uint64_t> restarts;
+        uint64_t restarts = 0;
     };
 
     /// Why it does not mine; no cause if it does.

@@ -1,6 +1,7 @@
 #include "cli/fleet_report.hpp"
 
 #include <map>
+#include <set>
 #include <span>
 
 #include "platform/json.hpp"
@@ -50,24 +51,10 @@ FleetSums sums_of(std::span<const RigAnswer> rigs) {
     return sums;
 }
 
-/// Whether it tells of what was asked for or is routine. The status page passes over the same ones.
-bool is_plain_note(std::string_view notice, const rig::Snapshot& status) {
-    if (notice.starts_with("card")) {
-        // Up to the end of the cards' numbers.
-        const size_t words = notice.find_first_not_of("0123456789, ", notice.find(' '));
-        notice.remove_prefix(std::min(words, notice.size()));
-    }
-    for (const char* words : {"the config is on trial", "is being tuned, and", "is paused by the power cap",
-                              ": paused until 'adit resume'", ": resting, as"}) {
-        if (notice.starts_with(words)) return true;
-    }
-    return notice.starts_with("is ") &&
-           std::ranges::count(status.devices, notice.substr(3), &rig::DeviceSnapshot::preparing) > 0;
-}
-
 std::vector<std::string> problems_of(const rig::Snapshot& status) {
+    const std::set<std::string> notes(status.notes.begin(), status.notes.end());
     std::vector<std::string> problems = status.notices;
-    std::erase_if(problems, [&](const std::string& notice) { return is_plain_note(notice, status); });
+    std::erase_if(problems, [&](const std::string& notice) { return notes.contains(notice); });
     return problems;
 }
 

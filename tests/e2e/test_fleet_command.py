@@ -80,10 +80,8 @@ def test_the_table_has_a_line_for_each_rig_and_totals(serve):
         figures = {"revenue_per_day": revenue, "cost_per_day": cost, "profit_per_day": revenue - cost}
         return {"revenue_btc_per_day": revenue / 1e5} | figures
 
-    attic = old_status("attic", money=money(3, 1))
-    attic["notices"] = ["card 1 is building its DAG", "cards 2, 3: resting, as mining would lose money"]
-    attic["devices"][1]["preparing"] = "building its DAG"
-    well = serve(attic)
+    note = "card 1 is building its DAG"
+    well = serve(old_status("attic", money=money(3, 1), notices=[note], notes=[note]))
     short = {"missing": "a card is missing", "missing_cards": 1, "notices": ["a card is missing", "another"]}
     unwell, dead = serve(old_status("barn", money=money(2, 2.5), **short)), f"127.0.0.1:{free_port()}"
     result = run(RELEASE, "fleet", well, unwell, dead, "--timeout", 60)

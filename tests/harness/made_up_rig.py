@@ -63,7 +63,7 @@ class MadeUpRig(WebServer):
         unused = {"state": "standby", "rate": 0, "credited_rate": 0, "difficulty": 0, "accepted": 0}
         spare = pool | unused | {"name": "eu", "url": "stratum+ssl://eu.pool.example:5555"}
         self.status = changed(real, **mining, rig="shed", uptime_s=6 * DAY, accepted=4866, watts=1746)
-        self.status |= {"devices": self.cards, "pools": [pool, spare], "notices": []}
+        self.status |= {"devices": self.cards, "pools": [pool, spare], "notices": [], "notes": []}
         self.status |= {"energy_kwh": 258, "money": money(9.72, 6)}
         self.incidents: list[dict] = []
         self.outages: list[dict] = []

@@ -57,7 +57,7 @@ def have_a_night(rig):
 
 def test_all_is_well_on_a_phone_and_a_desktop(rig, browser):
     rig.cards[4] |= {"state": "starting", "preparing": "building its DAG, 40%"}
-    rig.status["notices"] = ["card 4 is building its DAG, 40%"]
+    rig.status["notices"] = rig.status["notes"] = ["card 4 is building its DAG, 40%"]
     backgrounds = set()
     for size, scheme in [(PHONE, "light"), (SMALL_PHONE, "dark"), (DESKTOP, "dark")]:
         browser.open(rig.server_port, size, scheme)

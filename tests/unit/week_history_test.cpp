@@ -101,11 +101,13 @@ TEST_F(WeekHistoryTest, KeepsMeansAndTheHighestTemperature) {
 }
 
 TEST_F(WeekHistoryTest, FollowsACardThroughAlgorithmsAndNumbers) {
+    rig.devices[1].uuid = "GPU-1";
     sample(295);
     rig.devices[1].algo = "x11";
     rig.devices[1].rate = 3;
     sample(300);
     rig.devices[1].index = 0;
+    rig.devices[1].pci = rig.devices[0].pci;
     rig.devices[1].algo = "";
     rig.devices[1].rate = 0;
     rig.devices.erase(rig.devices.begin());
@@ -121,7 +123,9 @@ TEST_F(WeekHistoryTest, TellsOutagesFromPauses) {
         sample(10);
     }
     rig.devices[0] = mining_card(0);
-    rig.devices[0].restarts = 1;
+    rig.devices[0].restarts = rig.devices[1].restarts = 1;
+    rig.devices[0].last_restart_s = 2;
+    rig.devices[1].last_restart_s = 600;  // before the history began
     sample(10);
     EXPECT_EQ(times(record(0)["outages"]), (Times{"hot 0-10", "down 20-40", "down 70-75"}));
     EXPECT_EQ(times(record(0)["pauses"]), (Times{"loss 40-50", "tuning 50-60"}));

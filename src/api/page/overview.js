@@ -100,7 +100,7 @@ function lastDayLink(incidents, day) {
 
 function showHealth(status, incidents, day, clockError) {
   const problems = problemsOf(status), {level, text} = verdictOf(status, problems);
-  const notes = status.notices.filter(notice => isNote(notice, status));
+  const notes = [...status.notes];
   if (Math.abs(clockError) > 300)
     notes.push(`the rig's clock is ${duration(Math.abs(clockError))} ${clockError > 0 ? 'ahead' : 'behind'}`);
   document.title = `${status.rig}: ${text.toLowerCase()}`;

@@ -57,19 +57,7 @@ function cardOfNotice(notice) {
   return number === undefined ? null : {index: Number(number), rest};
 }
 
-// The notices of what was asked for or is routine. `adit fleet` passes over the same ones.
-const NOTE_WORDS = [
-  'the config is on trial', ' is being tuned, and', ' is paused by the power cap',
-  ': paused until \'adit resume\'', ': resting, as'
-];
-
-function isNote(notice, status) {
-  const start = notice.replace(/^cards? \d+(, \d+)*/, '');
-  return NOTE_WORDS.some(words => start.startsWith(words)) ||
-      status.devices.some(card => card.preparing && start === ` is ${card.preparing}`);
-}
-
-const troubleNotices = status => status.notices.filter(notice => !isNote(notice, status));
+const troubleNotices = status => status.notices.filter(notice => !status.notes.includes(notice));
 
 // Notices that differ only in the card's number become one.
 function noticeLines(notices, level) {
@@ -134,11 +122,11 @@ function problemsOf(status) {
 function markOf(card, status) {
   const trouble = CARD_TROUBLES.find(({has}) => has(card));
   if (trouble) return trouble;
-  if (card.state === 'paused')
-    return {level: 'quiet', word: card.paused_by === 'loss' ? 'resting' : 'paused'};
   if (card.state === 'idle' && !card.algo) return {level: 'warn', word: '! no pool'};
   if (troubleNotices(status).some(notice => cardOfNotice(notice)?.index === card.index))
     return {level: 'warn', word: '! trouble'};
+  if (card.state === 'paused')
+    return {level: 'quiet', word: card.paused_by === 'loss' ? 'resting' : 'paused'};
   // Milder, as it is true of most cards at once.
   if (card.on_backup) return {level: 'spare', word: '⇄ spare'};
   return {level: card.state === 'mining' ? 'good' : 'quiet', word: card.state};
