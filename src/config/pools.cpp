@@ -119,6 +119,7 @@ void apply_coin_and_algorithm(const Flags& flags, pool::Settings& pool) {
 /// Fills in what the coin implies. Throws std::invalid_argument.
 void follow_coin(pool::Settings& pool) {
     const Conventions conventions = conventions_of(pool.coin, pool.algorithm);
+    if (pool.algorithm != conventions.algorithm) pool.named_algorithm = pool.algorithm;
     pool.algorithm = conventions.algorithm;
     if (pool.personalization.empty()) pool.personalization = conventions.personalization;
 }

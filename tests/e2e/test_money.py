@@ -8,8 +8,9 @@ from pytest import approx
 from harness.miner import wait_for
 from harness.pool import difficulty_for
 from harness.ports import metrics
-from harness.prices import PriceServer, listing, price_list, write_prices
+from harness.prices import listing, price_list, write_prices
 from harness.rig import pool_section
+from harness.web_server import WebServer
 
 # In bitcoin a day, for one hash a second.
 PAY = 1e-14
@@ -171,16 +172,17 @@ def test_a_card_is_measured_on_each_algorithm_and_a_dead_pool_holds_nothing_up(r
 
 
 def test_a_card_that_loses_money_rests(rig, nvml, pool, stack):
-    server = stack.enter_context(PriceServer())
+    server = stack.enter_context(WebServer({}))
+    url = f"http://127.0.0.1:{server.server_port}"
     coins, asic = "/coins.json?token=hush1", "/hush2/asic.json"
     # The cards earn 1e-9 to 1e-6 BTC a day, so from 1 to 1,000, and card 1 pays 24,000 for its power.
-    server.pages[coins] = price_list(listing("AAA", 10 * PAY))
-    server.pages[asic] = price_list(listing("BTC", 0, exchange_rate=1e9))
+    server.answers[coins] = price_list(listing("AAA", 10 * PAY))
+    server.answers[asic] = price_list(listing("BTC", 0, exchange_rate=1e9))
     nvml.set(0, watts=0)
     nvml.set(1, watts=1000)
     config = (
         f"{coin_section(pool, 'AAA')}[power]\nprice_per_kwh = 1000\n[profit]\npause_at_loss = true\n{QUICK}"
-        f'source = "{server.url}{coins}"\nbtc_price = "{server.url}{asic}"\n'
+        f'source = "{url}{coins}"\nbtc_price = "{url}{asic}"\n'
     )
     miner = rig.start(config, "-d", "0,1")
     wait_for_notice(miner, "card 1: resting, as mining would lose money")
@@ -190,16 +192,16 @@ def test_a_card_that_loses_money_rests(rig, nvml, pool, stack):
     [(subject, text)] = choices(miner)
     assert subject == "card 1" and text.endswith(" a day for 24000.00 of power")
 
-    good = server.pages.pop(coins)
-    wait_for_notice(miner, "HTTP status 503; the last ones hold until they are stale")
+    good = server.answers.pop(coins)
+    wait_for_notice(miner, "HTTP status 404; the last ones hold until they are stale")
     assert miner.card(1)["state"] == "paused"
-    server.pages[coins] = good
-    server.pages[asic] = price_list(listing("BTC", 0, exchange_rate=1e9, lagging=True))
+    server.answers[coins] = good
+    server.answers[asic] = price_list(listing("BTC", 0, exchange_rate=1e9, lagging=True))
     wait_for_notice(miner, "no price for BTC: it is stale")
     miner.wait_until_mining(1)
     assert choices(miner)[-1][1].startswith("no longer resting, as ")
 
-    server.pages[asic] = price_list(listing("BTC", 0, exchange_rate=1e9))
+    server.answers[asic] = price_list(listing("BTC", 0, exchange_rate=1e9))
     wait_for_notice(miner, "card 1: resting")
     reload(miner, f"{config}[[schedule]]\nprice_per_kwh = 0\n")
     miner.wait_until_mining(1)
@@ -248,3 +250,16 @@ def test_single_cards_are_paused_and_resumed(rig, nvml, pool):
         result = miner.command("resume", "-d", names)
         assert result.returncode == 2 and error in result.stderr
     assert paused() == ["owner", ""]
+
+
+def test_a_config_on_trial_is_not_rested(rig, pool, prices):
+    """It needs a share, however much that loses."""
+    write_prices(prices, listing("AAA", PAY))
+    config = f"{coin_section(pool, 'AAA')}[power]\nprice_per_kwh = 1\n"
+    config += f'[profit]\nsource = "{prices}"\nbtc_price = 1\npause_at_loss = true\n{QUICK}'
+    miner = rig.start(config)
+    wait_for_notice(miner, "card 0: resting")
+    result = miner.command("apply", "-", "-c", miner.config, "--confirm", 30, input=f"{config}# new\n")
+    assert result.returncode == 0, result.stderr
+    assert ("card 0", "no longer resting, as the config is on trial") in choices(miner)
+    wait_for_notice(miner, "card 0: resting")

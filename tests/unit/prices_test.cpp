@@ -205,6 +205,21 @@ TEST(ProfitConfig, NamesWhatIsWrongOrHasNoEffect) {
         ElementsAre(HasSubstr("has no price for pool a:1; give that pool its coin's tag")));
 }
 
+TEST(ProfitConfig, CardSettingsForAnAlgorithmHoldForAPoolThatNamesItBesideACoin) {
+    const auto limit_for = [](const std::string& pool_keys, const std::string& more) {
+        const config::Config config =
+            config::parse("[[gpu]]\nalgo = 'kawpow'\npower_limit_w = 130\n" + more +
+                              "[[pool]]\nurl = 'stratum+tcp://a:1'\nuser = 'me'\n" + pool_keys,
+                          "f");
+        return config::settings_for(config.gpus, {}, config.pools[0].algorithm).controls.power_limit_w;
+    };
+    EXPECT_EQ(limit_for("coin = 'XNA'\nalgo = 'kawpow'", ""), 130);
+    EXPECT_EQ(limit_for("coin = 'XNA'\nalgo = 'kawpow'", "[[gpu]]\npower_limit_w = 140\n"), 140);
+    EXPECT_EQ(limit_for("coin = 'XNA'\nalgo = 'kawpow'", "[[gpu]]\nalgo = 'neurai'\nfan_percent = 70\n"),
+              std::nullopt);
+    EXPECT_EQ(limit_for("algo = 'neurai'", ""), std::nullopt);
+}
+
 TEST(ProfitConfig, TheLastScheduledPriceThatHoldsWinsAndPausesNothing) {
     const config::Config config = profit_config(
         "[power]\nprice_per_kwh = 0.3\n"
