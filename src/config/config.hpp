@@ -62,6 +62,12 @@ struct MissingFile {
     std::string problem;  ///< With the place in the config.
 };
 
+/// A pool's `algo`, and the algorithm that its coin has made of that.
+struct RenamedAlgorithm {
+    const algo::Algorithm* named = nullptr;
+    const algo::Algorithm* mined = nullptr;
+};
+
 struct Config {
     std::string rig_name;
     std::string time_zone;  ///< Empty for the system's.
@@ -83,6 +89,7 @@ struct Config {
 
     std::vector<std::string> warnings;  ///< Of settings that have no effect.
     std::vector<MissingFile> missing_files;
+    std::vector<RenamedAlgorithm> renamed_algorithms;
 
     const std::string& proxy() const { return pools.front().route.proxy; }
 };

@@ -117,14 +117,12 @@ std::vector<std::string> read_matches(const Section& section) {
 
 /// The `algo` of a pool and that of an entry are the same word, so they mean the same even where the pool's
 /// coin has conventions of its own. An entry that names those is meant for them instead.
-void follow_renamed_algorithm(const pool::Settings& pool, std::vector<GpuEntry>& entries) {
-    if (pool.named_algorithm == nullptr ||
-        std::ranges::count(entries, pool.algorithm, &GpuEntry::algorithm) > 0)
-        return;
+void follow_renamed_algorithm(const RenamedAlgorithm& algorithm, std::vector<GpuEntry>& entries) {
+    if (std::ranges::count(entries, algorithm.mined, &GpuEntry::algorithm) > 0) return;
     for (auto entry = entries.begin(); entry != entries.end(); ++entry) {
-        if (entry->algorithm != pool.named_algorithm) continue;
+        if (entry->algorithm != algorithm.named) continue;
         GpuEntry twin = *entry;
-        twin.algorithm = pool.algorithm;
+        twin.algorithm = algorithm.mined;
         entry = entries.insert(std::next(entry), std::move(twin));
     }
 }
@@ -161,7 +159,8 @@ void read_gpu_sections(const Section& file, const Flags& flags, Config& config) 
             config.gpus.push_back(std::move(entry));
         }
     }
-    for (const pool::Settings& pool : config.pools) follow_renamed_algorithm(pool, config.gpus);
+    for (const RenamedAlgorithm& algorithm : config.renamed_algorithms)
+        follow_renamed_algorithm(algorithm, config.gpus);
     Flags with_devices = flags;
     if (flags.devices.empty()) with_devices.devices = config.devices;
     std::ranges::move(gpu_entries_of(with_devices, "--", config.warnings), std::back_inserter(config.gpus));

@@ -13,12 +13,6 @@ bool is_among(std::string_view word, WordList words) {
     return std::ranges::count(words, word) > 0;
 }
 
-std::string letters_and_digits(std::string_view text) {
-    std::string kept = platform::lower_case(text);
-    std::erase_if(kept, [](unsigned char letter) { return std::isalnum(letter) == 0; });
-    return kept;
-}
-
 /// As in "YourRvnAddress", "insert_your_wallet" and "ergo-wallet-here".
 bool asks_for_wallet(std::string plain) {
     const bool says_here = plain.ends_with("here");
@@ -59,12 +53,12 @@ bool is_placeholder(std::string_view user) {
     if (account.empty()) return !user.empty();
 
     if (account.starts_with("0x")) account.erase(0, 2);
-    const std::string plain = letters_and_digits(account);
+    const std::string plain = platform::letters_and_digits(account);
     if (plain.size() >= 6 &&
         is_among(plain, {std::string(plain.size(), 'x'), std::string(plain.size(), '0')}))
         return true;
     const bool has_example_rig =
-        is_among(letters_and_digits(user.substr(end)), {"worker", "workername", "rigname"});
+        is_among(platform::letters_and_digits(user.substr(end)), {"worker", "workername", "rigname"});
     return asks_for_wallet(plain) || is_variable_name(account) ||
            (has_example_rig && is_among(plain, {"wallet", "address", "username"}));
 }

@@ -117,9 +117,10 @@ void apply_coin_and_algorithm(const Flags& flags, pool::Settings& pool) {
 }
 
 /// Fills in what the coin implies. Throws std::invalid_argument.
-void follow_coin(pool::Settings& pool) {
+void follow_coin(pool::Settings& pool, Config& config) {
     const Conventions conventions = conventions_of(pool.coin, pool.algorithm);
-    if (pool.algorithm != conventions.algorithm) pool.named_algorithm = pool.algorithm;
+    if (pool.algorithm != nullptr && pool.algorithm != conventions.algorithm)
+        config.renamed_algorithms.push_back({pool.algorithm, conventions.algorithm});
     pool.algorithm = conventions.algorithm;
     if (pool.personalization.empty()) pool.personalization = conventions.personalization;
 }
@@ -149,8 +150,8 @@ void apply(const Flags& flags, pool::Settings& pool) {
 
 /// The user, coin, algorithm and personalisation may come from the file's first pool. Its password is for
 /// that pool alone.
-std::vector<pool::Settings> pools_from_flags(const Flags& flags,
-                                             const std::vector<pool::Settings>& replaced) {
+std::vector<pool::Settings> pools_from_flags(const Flags& flags, Config& config) {
+    const std::vector<pool::Settings>& replaced = config.pools;
     std::vector<pool::Settings> pools;
     for (const std::string& url : flags.urls) {
         pool::Settings& pool = pools.emplace_back(pool_at(parsed_flag("-o", url, parse_pool_url)));
@@ -167,7 +168,7 @@ std::vector<pool::Settings> pools_from_flags(const Flags& flags,
         if (pools.size() > 1 && !flags.backup_passwords.empty())
             pool.password = flags.backup_passwords.at(pools.size() - 2);
         try {
-            follow_coin(pool);
+            follow_coin(pool, config);
         } catch (const std::invalid_argument& error) {
             throw Error(formatted("--coin: {}; name the pool's with -a", error.what()));
         }
@@ -247,7 +248,7 @@ void read_pools(const Section& file, const Flags& flags, const std::string& prox
         if (flags.urls.empty()) {
             apply(flags, pool);
             try {
-                follow_coin(pool);
+                follow_coin(pool, config);
             } catch (const std::invalid_argument& error) {
                 section.fail("coin", formatted("{}; name the pool's with algo", error.what()));
             }
@@ -265,7 +266,7 @@ void read_pools(const Section& file, const Flags& flags, const std::string& prox
             config.missing_files.push_back({path, section.place("tls_ca_file") + ": cannot read " + path});
         config.pools.push_back(std::move(pool));
     }
-    if (!flags.urls.empty()) config.pools = pools_from_flags(flags, config.pools);
+    if (!flags.urls.empty()) config.pools = pools_from_flags(flags, config);
 
     for (size_t i = 0; i < config.pools.size(); ++i) {
         pool::Settings& pool = config.pools[i];

@@ -32,6 +32,12 @@ std::string lower_case(std::string_view text) {
     return lower;
 }
 
+std::string letters_and_digits(std::string_view text) {
+    std::string kept = lower_case(text);
+    std::erase_if(kept, [](unsigned char letter) { return std::isalnum(letter) == 0; });
+    return kept;
+}
+
 std::string joined(const std::vector<std::string_view>& items) {
     return fmt::to_string(fmt::join(items, ", "));
 }

@@ -20,6 +20,9 @@ std::string trimmed(std::string_view text);
 
 std::string lower_case(std::string_view text);
 
+/// Only those of ASCII, in lower case: for names that people spell in many ways.
+std::string letters_and_digits(std::string_view text);
+
 /// With commas.
 std::string joined(const std::vector<std::string_view>& items);
 

@@ -31,8 +31,6 @@ struct Settings {
     std::string user;
     std::string password = "x";
     const algo::Algorithm* algorithm = nullptr;
-    /// What the config calls it, where the coin has made `algorithm` another one.
-    const algo::Algorithm* named_algorithm = nullptr;
     std::string coin;              ///< Its tag in capitals, for prices. It may be empty.
     double difficulty_factor = 1;  ///< The pool's difficulty is divided by this.
     bool extranonce_subscribe = true;

@@ -20,15 +20,9 @@ constexpr double most_btc_for_a_card = 0.02;
 constexpr std::array<std::pair<std::string_view, std::string_view>, 3> site_names = {
     {{"equihashzero", "equihash_192_7"}, {"karlsenhash", "karlsenhashv2"}, {"xelishash", "xelishash3"}}};
 
-std::string letters_and_digits(std::string_view name) {
-    std::string plain = platform::lower_case(name);
-    std::erase_if(plain, [](unsigned char letter) { return std::isalnum(letter) == 0; });
-    return plain;
-}
-
 /// The site has one name for algorithms that differ only in their conventions.
 bool is_site_name_of(const std::string& name, const algo::Algorithm& algorithm) {
-    const auto is_it = [&](std::string_view own) { return letters_and_digits(own) == name; };
+    const auto is_it = [&](std::string_view own) { return platform::letters_and_digits(own) == name; };
     return std::ranges::count(site_names, std::pair(std::string_view(name), algorithm.kernel)) > 0 ||
            std::ranges::any_of(algo::all(), [&](const algo::Algorithm* each) {
                return each->kernel == algorithm.kernel &&
@@ -65,7 +59,7 @@ const Listing& listing_of(const std::vector<Listing>& listings, const Coin& coin
     const Listing* namesake = nullptr;
     for (const Listing& listing : listings) {
         if (listing.tag != tag) continue;
-        if (!is_site_name_of(letters_and_digits(listing.algorithm), *coin.algorithm)) {
+        if (!is_site_name_of(platform::letters_and_digits(listing.algorithm), *coin.algorithm)) {
             namesake = &listing;
         } else if (std::exchange(found, &listing) != nullptr) {
             throw std::invalid_argument("it is listed twice");

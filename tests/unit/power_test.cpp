@@ -110,8 +110,10 @@ TEST_F(Schedule, AnyEntryHoldsForItsLengthOnEachOfItsDays) {
     for (int trial = 0; trial < 50; ++trial) {
         const int from = static_cast<int>(random() % 24);
         const int hours = 1 + static_cast<int>(random() % 23);
-        config_.schedule = {
-            {.days = random() % 128, .from_minute = 60 * from, .to_minute = 60 * ((from + hours) % 24)}};
+        config_.schedule = {{.days = random() % 128,
+                             .from_minute = 60 * from,
+                             .to_minute = 60 * ((from + hours) % 24),
+                             .pauses = true}};
         size_t paused = 0;
         for (int hour = 0; hour < 7 * 24; ++hour)
             paused += at(monday + 3600L * hour).schedule == ScheduleState::pause ? 1 : 0;
