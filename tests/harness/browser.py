@@ -65,7 +65,9 @@ class Browser:
         return [" ".join(text.split()) for text in self.each(selector, "node.innerText ?? node.textContent")]
 
     def facts(self, selector: str) -> dict[str, str]:
-        return dict(zip(self.texts(f"{selector} dt"), self.texts(f"{selector} dd"), strict=True))
+        """In one look, since a refresh may come between two."""
+        texts = self.texts(f"{selector} dt, {selector} dd")
+        return dict(zip(texts[::2], texts[1::2], strict=True))
 
     def find(self, selector: str) -> Any:
         return self.driver.find_element(By.CSS_SELECTOR, selector)

@@ -8,9 +8,11 @@ import signal
 import statistics
 import time
 
+from harness.chat import Service
 from harness.miner import RELEASE, memory_kb, run, wait_for
 from harness.nvml import Nvml
 from harness.pool import Pool, difficulty_for
+from harness.prices import listing, write_prices
 from harness.rig import Rig, pool_section, public_copies
 
 CARDS = (0, 1)
@@ -19,6 +21,12 @@ LIMITS = """
 login_timeout_s = 2
 reply_timeout_s = 2
 failback_s = 1
+[profit]
+source = "coins.json"
+switch = true
+refresh_s = 1
+measure_s = 1
+stay_s = 1
 [[gpu]]
 stop_temp_c = 85
 memory_offset_mhz = 1000
@@ -31,14 +39,18 @@ ALLOWED_GROWTH_KB = 512
 class Faults:
     """Each method but the private ones is a fault, and returns once it is over."""
 
-    def __init__(self, rig, pools, chance):
-        self._rig, self._pools, self._chance, self._nvml = rig, pools, chance, rig.nvml
+    def __init__(self, rig, pools, chat, chance):
+        self._rig, self._pools, self._chat, self._chance, self._nvml = rig, pools, chat, chance, rig.nvml
+        self.new_prices()
         self.miner = rig.start(self._config(), "-d", "0,1", binary=RELEASE)
 
     def _config(self):
-        pools = [pool_section(pool.url, f"pool {n}") for n, pool in enumerate(self._pools)]
+        pools = [
+            pool_section(pool.url, f"pool {n}") + f'coin = "C{n}"\n' for n, pool in enumerate(self._pools)
+        ]
         fans = f"fan_percent = {self._chance.randint(30, 100)}\n"
-        return self._rig.config("".join(self._chance.sample(pools, 2)) + LIMITS + fans, WATCHDOG)
+        alerts = f'[alerts]\ndiscord = "{self._chat.url}"\n'
+        return self._rig.config("".join(self._chance.sample(pools, 2)) + alerts + LIMITS + fans, WATCHDOG)
 
     def _card(self):
         return self._chance.choice(CARDS)
@@ -111,6 +123,11 @@ class Faults:
         self._for_a_while()
         assert self.miner.command("resume").returncode == 0
 
+    def new_prices(self):
+        pays = [self._chance.choice([1e-14, 2e-14, 4e-14, 0]) for _ in self._pools]
+        write_prices(self._rig.folder / "coins.json", *(listing(f"C{n}", pay) for n, pay in enumerate(pays)))
+        self._for_a_while()
+
     def edit(self):
         flags = ["-c", self.miner.config, "--socket", self.miner.socket]
         assert run(RELEASE, "apply", "-", *flags, input="[[pool]]").returncode == 2
@@ -135,7 +152,9 @@ def test_random_faults_leave_memory_and_descriptors_flat():
             for prefix in ("aa", "bb")
         ]
         binaries = stack.enter_context(public_copies(RELEASE))
-        faults = Faults(stack.enter_context(Rig(stack.enter_context(Nvml(2)), binaries)), pools, chance)
+        rig = stack.enter_context(Rig(stack.enter_context(Nvml(2)), binaries))
+        chat = stack.enter_context(Service("discord"))
+        faults = Faults(rig, pools, chat, chance)
         miner = faults.miner
         miner.wait_until_mining(*CARDS)
         end = time.monotonic() + float(os.environ["SOAK_S"])
@@ -147,6 +166,7 @@ def test_random_faults_leave_memory_and_descriptors_flat():
             miner.wait_until_mining(*CARDS, seconds=90)
             samples.append(footprint(miner.process.pid))
         print(f"\n{counts.total()} faults: {dict(counts)}; {sum(len(pool.shares) for pool in pools)} shares")
+        print(f"{miner.log.count(': chose ')} choices of a coin, {len(chat.messages)} alerts")
 
     quarter = len(samples) // 4
     for measure, allowed in [("kB", ALLOWED_GROWTH_KB), ("descriptors", 2), ("threads", 1)]:
