@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 
 #include <system_error>
+#include <utility>
 
 #include "platform/files.hpp"
 #include "platform/log.hpp"
