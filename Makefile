@@ -228,7 +228,8 @@ $(addprefix $(BUILD)/,adit unit-tests gpu-tests opencl-tests emulated-tests reso
 	@$(CXX) $(CXXFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(if $(filter %-tests,$@),-lgtest_main -lgmock -lgtest) $(LIBRARIES)
 
 PARSERS := $(call folder_objects,$(wildcard src/config/*.cpp)) \
-	$(call objects,$(addprefix src/,api/ccminer_reply.cpp api/request.cpp hardware/messages.cpp profit/listings.cpp rig/work/work_source.cpp worker/messages.cpp))
+	$(call objects,$(addprefix src/,api/ccminer_reply.cpp api/request.cpp hardware/controls.cpp hardware/messages.cpp \
+		profit/listings.cpp rig/work/work_source.cpp worker/messages.cpp))
 $(BUILD)/%.fuzzer: $(call objects,tests/fuzz/%.cpp $(ABSENT)) $(PARSERS) $(ALGORITHMS)
 	@echo "  LINK $@"
 	@$(CXX) $(CXXFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
