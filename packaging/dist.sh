@@ -37,7 +37,7 @@ stage() {
     mkdir -p "$doc" "$man"
     copy "$sources" "$doc" README.md CHANGELOG.md docs config ansible
     add_licences "$doc"
-    "$sources/packaging/man-page.sh" "$runnable" | gzip -9 --no-name >"$man/adit.1.gz"
+    cp "$work/adit.1.gz" "$man"
 }
 
 make_deb() {
@@ -78,6 +78,7 @@ readonly deb=adit_${version}_amd64.deb tarball=adit-$version-linux-x86_64.tar.gz
 # Hive OS takes all before the last hyphen for the miner's name.
 readonly hive=adit-$version.tar.gz
 
+"$sources/packaging/man-page.sh" "$runnable" | gzip -9 --no-name >"$work/adit.1.gz"
 make_deb
 make_tarball
 make_hive_package

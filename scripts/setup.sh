@@ -5,6 +5,7 @@
 # into .deps, a link to ~/.cache/adit. With --check it only names the missing packages, and fails if there are any.
 set -euo pipefail
 cd "$(dirname "$0")/.."
+source scripts/archives.sh
 
 # Each line: a package, how to tell that it is there, and the purposes that need it.
 readonly packages='
@@ -102,11 +103,6 @@ missing_packages() {
     while read -ra line; do
         if wanted "${line[@]:2}" && ! present "${line[1]}"; then echo "${line[0]}"; fi
     done <<<"$packages"
-}
-
-fail() {
-    printf '%s\n' "$@" >&2
-    exit 1
 }
 
 install_packages() {

@@ -26,8 +26,8 @@ leave_out() {
     find "$root/usr/share/doc" -type f ! -name copyright -delete
 }
 
-# That is what the modules declare, and all of the cards' own, since their drivers do not declare every file. A name may
-# be a pattern, or lead through links, and each file on the way stays.
+# That is what the network's modules declare, and the image's own list. A name may be a pattern, or lead through links,
+# and each file on the way stays.
 keep_firmware_in_use() {
     # shellcheck disable=SC2016 # for the inner shell
     enter "$root" bash -ec '
@@ -42,7 +42,7 @@ keep_firmware_in_use() {
         done | sort -u >/mnt/in-use
         find /usr/lib/firmware ! -xtype d | sort | comm -23 - /mnt/in-use | xargs -r -d "\n" rm
         find /usr/lib/firmware -type d -empty -delete
-        find /usr/lib/firmware -xtype l -delete' "$kernel" "$([[ $gpus == nvidia ]] || echo 'amdgpu/* i915/* xe/*')"
+        find /usr/lib/firmware -xtype l -delete' "$kernel" "$([[ ! -e $own/firmware ]] || listed "$own/firmware")"
 }
 
 # Any change of a file changes it.
