@@ -16,7 +16,7 @@ DAY_S = 86400
 FULL_CHARTS = 3_000_000
 # The smallest stick that fits, with the 300 cycles of the poorest flash, over five years.
 ERASED_A_DAY = 4e9 * 300 / (5 * 365)
-# A stick's controller erases more than it is given. docs/rig-image.md says where this comes from.
+# Assumed: for small writes, a stick's controller erases far more than it is given.
 AMPLIFICATION = 10
 
 ADD_CARDS = """set -e
